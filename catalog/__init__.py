@@ -1,0 +1,1 @@
+"""What Redis holds, and what keeps it true."""

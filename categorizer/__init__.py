@@ -1,0 +1,1 @@
+"""From documents to labels: methods, scoring and discovery."""

@@ -1,0 +1,1 @@
+"""The Scrapy project: spiders, frontier, seeds and page extraction."""

@@ -1,0 +1,1 @@
+"""The category graph, its edits and its file formats."""
