@@ -1,5 +1,6 @@
 """Categories, and the acyclic graph that their parents make."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
@@ -7,8 +8,14 @@ from graphlib import CycleError, TopologicalSorter
 import msgspec
 
 from taxonomy.errors import UserError
+from taxonomy.text import did_you_mean, name_key, quoted
 
 ROOT = "root"  # stands for "no category" in `negative_of`, so no category may take it as its id
+MAX_CATEGORIES = 100_000
+MAX_DEPTH = 32  # twice the depth of the Open Directory
+# A record lists every path to its labels, and paths double with each level of a dense graph.
+MAX_PATHS = 1_000
+MAX_TOTAL_PATHS = 1_000_000
 
 
 class Category(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -42,11 +49,14 @@ class Taxonomy:
         for category in categories:
             if category.id in by_id:
                 raise GraphError(category.id, f"the id {category.id!r} is used twice")
-            if category.id == ROOT:
-                raise GraphError(ROOT, f"the id {ROOT!r} is reserved")
+            if len(by_id) == MAX_CATEGORIES:
+                raise GraphError(category.id, f"more than {MAX_CATEGORIES:,} categories")
+            _check_fields(category)
             by_id[category.id] = category
         self.retired = dict(retired or {})
         self._categories = {id_: by_id[id_] for id_ in _parents_first(by_id)}
+        _check_paths(self)
+        self._forwards = _follow_forwards(self)
 
     def __iter__(self) -> Iterator[Category]:
         return iter(self._categories.values())
@@ -97,10 +107,37 @@ class Taxonomy:
 
     def current(self, id_: str) -> str | None:
         """The category that `id_` stands for today, following merges. None if it is unknown or was retired."""
-        followed: str | None = id_
-        while followed is not None and followed not in self:
-            followed = self.retired.get(followed)
-        return followed
+        return id_ if id_ in self else self._forwards.get(id_)
+
+    def knows(self, id_: str) -> bool:
+        """Whether `id_` is in use or ever was."""
+        return id_ in self or id_ in self.retired
+
+    def find(self, text: str) -> str:
+        """The id of the category that a person means by an id, a merged id, a name or the end of a path of names."""
+        text = text.strip()
+        if found := self.current(text):
+            return found
+        matches = self._named.get(name_key(text)) or self._at_path(text)
+        if len(matches) == 1:
+            return matches[0]
+        if matches:
+            choices = ", ".join(f"{i} ({' > '.join(self[p].name for p in self.paths(i)[0])})" for i in matches[:5])
+            raise UserError(f"{quoted(text)} fits {len(matches)} categories; give the id of one: {choices}")
+        if text in self.retired:
+            raise UserError(f"the category {quoted(text)} has been retired")
+        known = [*self.ids, *(category.name for category in self)]
+        raise UserError(f"there is no category {quoted(text)}{did_you_mean(text, known)}")
+
+    def _at_path(self, text: str) -> list[str]:
+        for separator in (">", "/"):  # one at a time, as a name may hold the other
+            first, *rest = [name_key(step) for step in text.strip(separator).split(separator)]
+            found = self._named.get(first, [])
+            for step in rest:
+                found = [id_ for id_ in self._named.get(step, ()) if any(p in found for p in self[id_].parents)]
+            if found:
+                return found
+        return []
 
     def to_json(self) -> bytes:
         return msgspec.json.encode(_Stored(list(self), self.retired))
@@ -109,6 +146,14 @@ class Taxonomy:
     def from_json(cls, data: bytes) -> "Taxonomy":
         stored = msgspec.json.decode(data, type=_Stored)
         return cls(stored.categories, stored.retired)
+
+    @cached_property
+    def _named(self) -> dict[str, list[str]]:
+        named: dict[str, list[str]] = {}
+        for category in self:
+            for key in {name_key(category.name), name_key(category.id)}:
+                named.setdefault(key, []).append(category.id)
+        return named
 
     @cached_property
     def _children(self) -> dict[str, list[str]]:
@@ -136,9 +181,69 @@ def _parents_first(categories: Mapping[str, Category]) -> list[str]:
     for category in categories.values():
         for parent in category.parents:
             if parent not in categories:
-                raise GraphError(category.id, f"{category.id!r} names an unknown parent, {parent!r}")
+                hint = did_you_mean(parent, categories.keys() - {category.id})
+                raise GraphError(category.id, f"{category.id!r} names an unknown parent, {quoted(parent)}{hint}")
     try:
         return list(TopologicalSorter({i: sorted(categories[i].parents) for i in sorted(categories)}).static_order())
     except CycleError as error:
         cycle = error.args[1]
-        raise GraphError(cycle[0], f"the parents form a cycle: {' > '.join(cycle)}") from None
+        raise GraphError(cycle[0], f"the parents form a cycle: {_chain(cycle)}") from None
+
+
+def _chain(ids: list[str]) -> str:
+    return " > ".join(ids if len(ids) <= 12 else [*ids[:10], "...", ids[-1]])
+
+
+def _check_fields(category: Category) -> None:
+    if category.id == ROOT:
+        fault = "is a reserved id"
+    elif not (category.id.strip() and category.name.strip()):
+        fault = "needs an id and a name"
+    elif max(len(category.id), len(category.name)) > 500:
+        fault = "has an id or a name of more than 500 characters"
+    elif len(set(category.parents)) < len(category.parents):
+        fault = "names a parent twice"
+    elif category.uri and not re.fullmatch(r'[A-Za-z][A-Za-z0-9+.-]*:[^\s<>"{}|\\^`]+', category.uri):
+        fault = f"has a uri that is not one, {quoted(category.uri)}"
+    elif category.threshold is not None and not 0 <= category.threshold <= 1:
+        fault = f"has the threshold {category.threshold}, which is not from 0 to 1"
+    elif not all(term and -1 <= weight <= 1 for term, weight in category.terms.items()):
+        fault = "has a term that is empty or whose weight is not from -1 to 1"
+    else:
+        return
+    raise GraphError(category.id, f"{quoted(category.id)} {fault}")
+
+
+def _check_paths(taxonomy: Taxonomy) -> None:
+    depth: dict[str, int] = {}
+    paths: dict[str, int] = {}
+    total = 0
+    for category in taxonomy:
+        id_ = category.id
+        depth[id_] = 1 + max((depth[parent] for parent in category.parents), default=0)
+        paths[id_] = sum(paths[parent] for parent in category.parents) or 1
+        total += paths[id_]
+        if depth[id_] > MAX_DEPTH:
+            raise GraphError(id_, f"{id_!r} is more than {MAX_DEPTH} levels deep")
+        if paths[id_] > MAX_PATHS:
+            raise GraphError(
+                id_, f"more than {MAX_PATHS:,} paths lead to {id_!r}; give it or its ancestors fewer parents"
+            )
+        if total > MAX_TOTAL_PATHS:
+            raise GraphError(id_, f"the categories have more than {MAX_TOTAL_PATHS:,} paths between them")
+
+
+def _follow_forwards(taxonomy: Taxonomy) -> dict[str, str | None]:
+    """The category in use, if any, at which each retired id's chain of merges ends."""
+    for id_, forward in taxonomy.retired.items():
+        if id_ in taxonomy:
+            raise GraphError(id_, f"the id {id_!r} was retired, and ids are never reused")
+        if forward is not None and not taxonomy.knows(forward):
+            raise GraphError(id_, f"{id_!r} was merged into an unknown category, {quoted(forward)}")
+    ends: dict[str, str | None] = {}
+    try:
+        for id_ in TopologicalSorter({i: [to] if to else [] for i, to in taxonomy.retired.items()}).static_order():
+            ends[id_] = id_ if id_ in taxonomy else ends.get(taxonomy.retired[id_] or "")
+    except CycleError as error:
+        raise GraphError(error.args[1][0], f"the merges form a loop: {_chain(error.args[1])}") from None
+    return ends
