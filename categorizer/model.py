@@ -1,7 +1,7 @@
 """The contract that every method keeps: learn a model, score documents with it, and save it without pickles."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
@@ -13,6 +13,7 @@ from taxonomy.graph import Taxonomy
 
 if TYPE_CHECKING:
     from categorizer.encoder import Encoder
+    from categorizer.quality import Quality
 
 Scores = NDArray[np.float32]
 
@@ -52,6 +53,7 @@ class Model(ABC):
 
     categories: list[str]  # the ids of the columns of `score`
     thresholds: Scores  # (categories,): a score at or above its threshold is a match
+    quality: "Quality | None" = None  # on held-out examples, when it was trained; the model file keeps it
 
     @classmethod
     @abstractmethod
@@ -78,9 +80,15 @@ class Model(ABC):
     @abstractmethod
     def from_state(cls, values: Mapping[str, Any], arrays: Mapping[str, NDArray[Any]]) -> Self: ...
 
-    def revise(self, old: Taxonomy, new: Taxonomy, corpus: Callable[[], Corpus]) -> Self:
+    def uncertainty(self, scores: Scores, thresholds: Scores) -> Scores:
+        """(documents,), from 0 to 1: how much a label would teach. By default, how near a score is to its threshold."""
+        thresholds = np.clip(thresholds, 1e-6, 1 - 1e-6)
+        return np.minimum(scores / thresholds, (1 - scores) / (1 - thresholds)).max(axis=1, initial=0)
+
+    def revise(self, old: Taxonomy, new: Taxonomy, corpus: Callable[[], Corpus], relearn: Collection[str] = ()) -> Self:
         """A model for an edited taxonomy. Methods that can, learn only the categories that changed.
 
         `corpus` reads the store, so it is called only if something must be learned.
+        `relearn` names the categories that have gained or lost examples.
         """
         return self.fit(new, corpus(), getattr(self, "options", None))
