@@ -1,0 +1,17 @@
+"""What a discovery method finds, before it is named."""
+
+from dataclasses import dataclass
+
+from categorizer.discovery.hierarchy import Rows
+from categorizer.discovery.proposal import Kind, Neighbour
+
+
+@dataclass(frozen=True)
+class Group:
+    rows: Rows  # its pages, most typical first
+    kind: Kind
+    parents: tuple[str, ...]
+    score: float
+    extends: str | None = None
+    nearest: tuple[Neighbour, ...] = ()
+    words: tuple[str, ...] = ()  # from a method that has its own way to describe a group
