@@ -8,10 +8,11 @@ from graphlib import CycleError, TopologicalSorter
 import msgspec
 
 from taxonomy.errors import UserError
-from taxonomy.text import did_you_mean, name_key, quoted
+from taxonomy.text import did_you_mean, name_key, one_line, quoted
 
 ROOT = "root"  # stands for "no category" in `negative_of`, so no category may take it as its id
 MAX_CATEGORIES = 100_000
+MAX_NAME = 500
 MAX_DEPTH = 32  # twice the depth of the Open Directory
 # A record lists every path to its labels, and paths double with each level of a dense graph.
 MAX_PATHS = 1_000
@@ -56,6 +57,7 @@ class Taxonomy:
         self.retired = dict(retired or {})
         self._categories = {id_: by_id[id_] for id_ in _parents_first(by_id)}
         _check_paths(self)
+        _check_uris(self)
         self._forwards = _follow_forwards(self)
 
     def __iter__(self) -> Iterator[Category]:
@@ -112,6 +114,10 @@ class Taxonomy:
     def knows(self, id_: str) -> bool:
         """Whether `id_` is in use or ever was."""
         return id_ in self or id_ in self.retired
+
+    def names(self, ids: Iterable[str]) -> str:
+        """These categories, as a message names them."""
+        return one_line(", ".join(self[id_].name if id_ in self else id_ for id_ in ids)) or "the root"
 
     def find(self, text: str) -> str:
         """The id of the category that a person means by an id, a merged id, a name or the end of a path of names."""
@@ -199,8 +205,8 @@ def _check_fields(category: Category) -> None:
         fault = "is a reserved id"
     elif not (category.id.strip() and category.name.strip()):
         fault = "needs an id and a name"
-    elif max(len(category.id), len(category.name)) > 500:
-        fault = "has an id or a name of more than 500 characters"
+    elif max(len(category.id), len(category.name)) > MAX_NAME:
+        fault = f"has an id or a name of more than {MAX_NAME} characters"
     elif len(set(category.parents)) < len(category.parents):
         fault = "names a parent twice"
     elif category.uri and not re.fullmatch(r'[A-Za-z][A-Za-z0-9+.-]*:[^\s<>"{}|\\^`]+', category.uri):
@@ -212,6 +218,13 @@ def _check_fields(category: Category) -> None:
     else:
         return
     raise GraphError(category.id, f"{quoted(category.id)} {fault}")
+
+
+def _check_uris(taxonomy: Taxonomy) -> None:
+    owners: dict[str, str] = {}
+    for category in taxonomy:
+        if category.uri and (owner := owners.setdefault(category.uri, category.id)) != category.id:
+            raise GraphError(category.id, f"{category.id!r} has the same uri as {owner!r}")
 
 
 def _check_paths(taxonomy: Taxonomy) -> None:

@@ -312,7 +312,7 @@ categories:
   keywords: [nature, environment, ecosystem, conservation, biodiversity, habitat, wilderness, ecology]
 - id: wildlife
   name: Wildlife
-  parents: [nature-and-environment, biology]
+  parents: [nature-and-environment]
   description: Wild mammals, reptiles, fish and insects.
   keywords: [wildlife, mammal, predator, prey, reptile, insect, endangered species, whale, zoo, amphibian]
 - id: birds

@@ -35,6 +35,7 @@ class Table:
     columns: dict[str, list[int]]
     header: list[str]
     rows: Iterator[Row]
+    header_line: int = 0
 
     def cells(self, row: Row, meaning: str) -> list[str]:
         """The cells of `row` that have this meaning and are not empty."""
@@ -72,9 +73,9 @@ def read_table(text: str, headings: Mapping[str, str], is_header: Callable[[set[
         return Table({}, [], _rows(lines, separator))
     _, separator, header, columns = best
     rows = (row for row in _rows(lines, separator) if row.line > header.line and row.cells != header.cells)
-    # A column may go without a heading, as long as the header row has a cell for it.
-    unnamed = lines[header.line - 1].count(separator) + 1 - len(header.cells)
-    return Table(columns, header.cells + [""] * unnamed, rows)
+    # A column may go without a heading, as long as the header or a title row has a cell for it.
+    width = max(line.count(separator) for line in lines[: header.line]) + 1
+    return Table(columns, header.cells + [""] * (width - len(header.cells)), rows, header.line)
 
 
 def _columns(row: Row, headings: Mapping[str, str]) -> dict[str, list[int]]:

@@ -38,6 +38,10 @@ def one_line(text: str) -> str:
     return unicodedata.normalize("NFC", " ".join(text.split()))
 
 
+def distinct_lines(texts: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(filter(None, map(one_line, texts))))
+
+
 def name_key(name: str) -> str:
     """What is left of a name when case and spacing do not count."""
     return one_line(name).casefold()
