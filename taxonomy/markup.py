@@ -4,14 +4,15 @@ import html
 import re
 from collections.abc import Iterable, Iterator
 from html.entities import html5
+from typing import TypeAlias
 
 from lxml import etree
 
-Element = etree._Element
+Element: TypeAlias = etree._Element
 _CHUNK = 1 << 18
 _PROLOG = re.compile(r"\A(\s*)<\?xml[^>]{0,200}>")
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f]")
-_AMPERSAND = re.compile(r"<!\[CDATA\[.*?(?:\]\]>|\Z)|&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[\da-fA-F]+);)(\w+;)?", re.S)
+_AMPERSAND = re.compile(r"<!\[CDATA\[.*?(?:\]\]>|\Z)|&(?!(?:#\d+|#x[\da-fA-F]+);)(\w+;)?", re.S)
 _TAG = re.compile(r"</?[A-Za-z][^<>]*>")
 
 
@@ -29,23 +30,22 @@ class XmlStream:
         parser = etree.XMLPullParser(
             ("start", "end"), recover=True, resolve_entities=False, no_network=True, remove_comments=True
         )
-        line = depth = 0
+        line = 1
         try:
             for chunk in self._chunks():
                 line += chunk.count("\n")
                 parser.feed(chunk.encode(errors="replace"))
-                for event, element in parser.read_events():
-                    depth += 1 if event == "start" else -1
-                    yield event, name_of(element), element
+                yield from ((event, name_of(element), element) for event, element in parser.read_events())
             parser.close()
         except etree.XMLSyntaxError as error:
-            self.damage = line + 1, str(error.msg)
-        # An undeclared prefix loses nothing, since namespaces are ignored.
-        for fault in parser.feed_error_log.filter_from_fatals():
-            self.damage = fault.line, fault.message
-            return
-        if depth and not self.damage:
-            self.damage = line + 1, "the file ends too soon"
+            self.damage = line, str(error.msg)
+        # Lesser faults, such as an undeclared prefix, lose nothing.
+        if faults := parser.feed_error_log.filter_from_fatals():
+            self.damage = faults[0].line, faults[0].message
+        last = list(parser.read_events())
+        while self.damage and last and last[-1][0] == "end":  # the parser closed what was cut off: half a URL, perhaps
+            last.pop()
+        yield from ((event, name_of(element), element) for event, element in last)
 
     def _chunks(self) -> Iterator[str]:
         for text in self._texts:
@@ -55,10 +55,15 @@ class XmlStream:
 
 
 def _mend(match: re.Match[str]) -> str:
-    """Keep a bare `&`, which the parser would drop from a URL with the word after it, and spell out HTML's entities."""
+    """Write entities, HTML's too, and bare ampersands as numbers.
+
+    The parser would drop a bare `&` from a URL with the word after it and, once it has met damage, `&amp;` as well.
+    """
     if match[0].startswith("<"):
         return match[0]
-    return html.escape(html5.get(match[1] or "", match[0]))
+    if characters := html5.get(match[1] or ""):
+        return "".join(f"&#{ord(character)};" for character in characters)
+    return "&#38;" + match[0][1:]
 
 
 def name_of(element: Element) -> str:

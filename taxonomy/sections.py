@@ -51,7 +51,8 @@ class _Builder:
         self.base = base
         self.categories = {category.id: category for category in base}
         self.ids: dict[Section, str] = {(): ROOT}
-        self._child_named = {(parent, name_key(c.name)): c.id for c in base for parent in c.parents or (ROOT,)}
+        self._child_named = {(parent, name_key(c.name)): c.id for c in base for parent in c.parents[1:]}
+        self._child_named |= {((*c.parents, ROOT)[0], name_key(c.name)): c.id for c in base}  # before cross-listed ones
         self._listed = {(path[:-1], name_key(path[-1])) for path in paths}
         self._numbers: dict[str, int] = {}
         for path in sorted(paths, key=lambda path: (len(path), path)):

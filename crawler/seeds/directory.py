@@ -23,15 +23,18 @@ _MAX_LABEL_WORDS = 6
 _SMALL_PRINT = re.compile(
     r"©|\bcopyright (?:\(c\) )?\d{4}|^\W*(?:powered|hosted|designed) by\b|all rights reserved", re.I
 )
-_SITE_PAGE = re.compile(
-    r"home|top|(?:go )?back(?: to .*)?|about(?: us)?|contact(?: us)?|help|faq|search|log ?in|sign (?:in|up)|register"
-    r"|privacy(?: policy)?|terms(?: of \w+)?|site ?map|edit|details|report(?: .*)?|(?:read )?more\W*"
+_ACTION = re.compile(
+    r"(?:go )?back(?: to .*)?|log ?in|sign (?:in|up)|register|edit|details|report(?: .*)?|(?:read )?more\W*"
     r"|(?:add|submit|suggest|update)(?: an?| your)? (?:site|url|link|listing)|become an editor",
     re.IGNORECASE,
 )
-_NO_TITLE = re.compile(
-    r"(?:https?://|www\.)\S*|(?:visit )?(?:web ?)?site|visit|link|home ?page|(?:click )?here|\W*", re.I
+_SITE_PAGE = re.compile(
+    r"about(?: us)?|contact(?: us)?|help|faq|search|privacy(?: policy)?|terms(?: of \w+)?|site ?map", re.IGNORECASE
 )
+_WORD = re.compile(r"\b(?!(?:sites?|links?|listings?|new)\b)[^\W\d_]{2}", re.IGNORECASE)  # but for "12 sites"
+_ALPHANUMERIC = re.compile(r"[^\W_]")
+_VISIT = re.compile(r"(?:(?:visit )?(?:web ?)?site|visit|link|home ?page|(?:click )?here)\W*", re.IGNORECASE)
+_NO_TITLE = re.compile(rf"{_VISIT.pattern}|(?:https?://|www\.)\S*|\W*", re.IGNORECASE)
 
 
 class Subsection(msgspec.Struct, frozen=True):
@@ -57,7 +60,7 @@ class DirectoryPage(msgspec.Struct):
 
 
 def read_directory_page(url: str, body: bytes, content_type: str, root_url: str) -> DirectoryPage:
-    """`root_url` is where the directory starts, after any redirect. Both URLs are normalized. No body makes this raise."""
+    """`root_url` is where the directory starts, after any redirect. URLs are normalized. No body makes this raise."""
     text = html_to_unicode(content_type, body[:MAX_HTML_BYTES])[1]
     with warnings.catch_warnings(action="ignore", category=UnusualUsageWarning):
         soup = BeautifulSoup("<".join(text.split("<", MAX_TAGS)[:MAX_TAGS]), "lxml")
@@ -68,13 +71,20 @@ class _Item:
     """An entry whose description is still being read."""
 
     def __init__(self, url: str, title: str, section: Section, item: int) -> None:
-        self.url, self.title, self.section, self.item = url, title, section, item
-        self.words: list[str] = []
+        self.url, self.title, self.section, self.item = url, one_line(title)[:MAX_TITLE_CHARS], section, item
+        self.text = ""
+
+    def add(self, text: str) -> None:
+        if len(self.text) < 4 * MAX_DESCRIPTION_CHARS:  # it still has the source's white space
+            self.text += text
+
+    @property
+    def is_described(self) -> bool:
+        return bool(_ALPHANUMERIC.search(self.text))
 
     def entry(self) -> Entry:
-        description = one_line("".join(self.words)).lstrip("-–—:,;|·•. ").rstrip("|·• ")
-        description = description[:MAX_DESCRIPTION_CHARS] if any(map(str.isalnum, description)) else ""
-        return Entry(self.url, one_line(self.title)[:MAX_TITLE_CHARS], description, self.section[:MAX_DEPTH])
+        description = one_line(self.text).lstrip("-–—:,;|·•. ").rstrip("|·• ") if self.is_described else ""
+        return Entry(self.url, self.title, description[:MAX_DESCRIPTION_CHARS], self.section[:MAX_DEPTH])
 
 
 class _Reader:
@@ -87,6 +97,7 @@ class _Reader:
         self.more, self.place = continuations(soup.find_all(["a", "link"], href=True), self.resolve, url, scope)
         self.items: list[_Item] = []
         self.open: _Item | None = None
+        self.card: _Item | None = None  # a heading and its text, in case a link to a site follows
         self.subsections: dict[str, Subsection] = {}
         self.in_menus: dict[str, Subsection] = {}
 
@@ -124,17 +135,17 @@ class _Reader:
         for piece in line.pieces:
             if piece.furniture and (found := self._subsection(piece)) and not found.cross_listed:
                 self.in_menus.setdefault(found.url, found)
-        if self.open and (
-            self.open.item != context.item or (not context.item and "".join(self.open.words).strip(" -–—:"))
-        ):
+        if self.open and (self.open.item != context.item or (not context.item and self.open.is_described)):
             self.open = None
         if context.heading == 1 and context.furniture:
             self.headings.open(1, "")
         if not pieces or (not context.list_depth and _SMALL_PRINT.search(line.text) and not pieces[0][1]):
             return
         if not lists_sites and (level := self._heading_level(line)):
-            self.headings.open(level, "".join(piece.text for piece, _ in pieces))
-            self.open = None
+            text = "".join(piece.text for piece, _ in pieces)
+            self.headings.close(level)
+            self.open, self.card = None, _Item("", text, self.section + self.headings.section, 0)
+            self.headings.open(level, text)
         elif lists_sites and context.list_depth:
             self.headings.close(_LABEL_LEVEL + context.list_depth)
         if not self.headings.is_aside:
@@ -144,7 +155,7 @@ class _Reader:
         context, words = line.context, line.text.split()
         if context.heading:
             return context.heading
-        if self.open and (context.item or not line.pieces[0].label) or not 0 < len(words) <= _MAX_LABEL_WORDS:
+        if (self.open and (context.item or not line.pieces[0].label)) or not 0 < len(words) <= _MAX_LABEL_WORDS:
             return 0
         if any(piece.anchor for piece in line.pieces) or words[-1][-1] in ".!":
             return 0
@@ -153,29 +164,37 @@ class _Reader:
         return _LABEL_LEVEL if all(piece.label for piece in line.pieces if piece.text.strip(" :\n")) else 0
 
     def _read_pieces(self, pieces: list[tuple[Piece, str | None]], line: Line) -> None:
-        before: list[str] = []  # the line's text since its start or its last entry
+        before, worded = [], False  # the line's text since its start or its last entry, and whether it has words
         in_list = bool(line.context.item)
+        in_prose = any(_WORD.search(piece.text) for piece, _ in pieces if not piece.anchor)
         for piece, url in pieces:
-            worded = any(map(str.isalnum, "".join(before[:20])))
             if url and self.open and url == self.open.url:  # a picture, a title and a spelled-out URL are one entry
-                if _NO_TITLE.fullmatch(self.open.title[:300]) and piece.text.strip():
-                    self.open.title = piece.text
+                if _NO_TITLE.fullmatch(self.open.title) and piece.text.strip():
+                    self.open.title = one_line(piece.text)[:MAX_TITLE_CHARS]
             elif url and not (self.open and worded and in_list):
-                title = (
-                    "".join(before).strip(" :-–—\n") if worded and _NO_TITLE.fullmatch(piece.text[:300]) else piece.text
-                )
-                self.open = _Item(url, title, self.section + self.headings.section, line.context.item)
-                self.items.append(self.open)
-                before = []
-            elif not (self.open and (worded or in_list)) and not url and (found := self._subsection(piece)):
-                self.subsections.setdefault(found.url, found)
-                self.open = None
-            else:
+                self._start_entry(url, piece.text, "".join(before) if worded else "", line.context.item)
+                before, worded = [], False
+            elif not (url or (self.open and (worded or in_list))) and (found := self._subsection(piece)):
+                if not (found.cross_listed and in_prose and "@" not in piece.text):  # a mention is no listing
+                    self.subsections.setdefault(found.url, found)
+                self.open = self.card = None
+            elif not (piece.anchor and _ACTION.fullmatch(piece.text)):
                 before.append(piece.text)
-                if self.open and len(self.open.words) < MAX_DESCRIPTION_CHARS:
-                    self.open.words.append("" if piece.anchor and _SITE_PAGE.fullmatch(piece.text) else piece.text)
-        if self.open and self.open.words:
-            self.open.words.append(" ")
+                worded = worded or bool(_ALPHANUMERIC.search(piece.text))
+                if (described := self.open or self.card) and not line.context.heading:
+                    described.add(piece.text)
+        if described := self.open or self.card:
+            described.add(" ")
+
+    def _start_entry(self, url: str, text: str, words_before: str, item: int) -> None:
+        """A link that says only "Visit" or its own URL takes its title from the words or the heading before it."""
+        if self.card and _VISIT.fullmatch(text) and not words_before:
+            self.open, self.card.url, self.card.item = self.card, url, item
+        else:
+            title = words_before.strip(" :-–—\n") if words_before and _NO_TITLE.fullmatch(text[:300]) else text
+            self.open = _Item(url, title, self.section + self.headings.section, item)
+        self.items.append(self.open)
+        self.card = None
 
     def _listed_url(self, piece: Piece) -> str | None:
         """Where the link leads, if that is out of the directory."""
@@ -191,11 +210,13 @@ class _Reader:
 
     def _subsection(self, piece: Piece) -> Subsection | None:
         url, name = self.resolve(piece.anchor), section_name(piece.text)
-        if self.readme or not url or url not in self.scope or not name or _SITE_PAGE.fullmatch(name):
+        if self.readme or not url or url not in self.scope or not name or _ACTION.fullmatch(name):
             return None
         place = place_of(url)
         reorders = place[0] == self.place[0] and any(key in ("sort", "order", "view", "lang") for key, _ in place[1])
         if place in self.above or reorders or (is_below(self.place, place) and "?" not in url):
+            return None
+        if _SITE_PAGE.fullmatch(name) and not (self.section and is_below(place, self.place)):
             return None
         below = is_below(place, self.place) or (self.place == self.scope.root and "@" not in piece.text)
         return Subsection(url, name, not below)

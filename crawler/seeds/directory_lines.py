@@ -8,25 +8,8 @@ from itertools import count
 from bs4 import NavigableString, Tag
 
 _UNSEEN = {"script", "style", "template", "noscript", "head", "select", "button", "svg", "iframe", "textarea"}
-_INLINE = {
-    "a",
-    "b",
-    "strong",
-    "i",
-    "em",
-    "span",
-    "font",
-    "small",
-    "big",
-    "u",
-    "code",
-    "tt",
-    "img",
-    "sup",
-    "cite",
-    "td",
-    "th",
-}
+_INLINE = {"a", "abbr", "b", "big", "cite", "code", "del", "em", "font", "i", "img", "kbd", "mark", "s", "small"}
+_INLINE |= {"span", "strong", "sub", "sup", "time", "tt", "u", "wbr", "td", "th"}  # a table's row is one line
 _HEADING_LEVELS = {f"h{level}": level for level in range(1, 7)}
 _LABELS = {"b", "strong", "caption", "summary", "legend", "dt"}  # a line wholly in one of these may head a group
 _FURNITURE_ROLES = {"navigation", "contentinfo", "banner", "complementary", "search", "dialog"}
@@ -121,9 +104,7 @@ def _enter(tag: Tag, context: Context, item: int | None, holds_content: bool) ->
         names = (tag.get(key, "") for key in ("class", "id", "aria-label", "itemtype"))
         if _BREADCRUMBS.search(" ".join(map(str, names))):
             changes["breadcrumbs"] = True
-    if not holds_content and _is_furniture(tag, context):
-        changes["furniture"] = True
-    elif name == "header" and not context.in_content:
+    if (not holds_content and _is_furniture(tag, context)) or (name == "header" and not context.in_content):
         changes["furniture"] = True
     return replace(context, **changes) if changes else context  # type: ignore[arg-type]
 
@@ -131,7 +112,7 @@ def _enter(tag: Tag, context: Context, item: int | None, holds_content: bool) ->
 def _is_furniture(tag: Tag, context: Context) -> bool:
     if tag.name in ("nav", "footer", "aside") or tag.get("role") in _FURNITURE_ROLES:
         return True
-    if tag.name in _HEADING_LEVELS or tag.name in ("body", "html"):
+    if tag.name in _HEADING_LEVELS or tag.name in ("body", "html", "section"):
         return False
     classes = (str(name).lower() for name in tag.get_attribute_list("class"))
     return bool(_FURNITURE_ID.fullmatch(str(tag.get("id", "")).lower())) or any(

@@ -9,7 +9,7 @@ from taxonomy.text import one_line
 
 _SCRIPT = r"\.(?:s?html?|php|aspx?|cgi|pl|jsp|cfm)"
 _INDEX = re.compile(rf"/(?:index|default){_SCRIPT}$|{_SCRIPT}$", re.IGNORECASE)
-_PAGE_PARAMETERS = {"page", "paged", "pg", "start", "offset"}
+_PAGE_PARAMETERS = {"page", "paged", "pg", "start", "offset", "after", "before", "cursor"}
 _PAGE_SUFFIX = re.compile(r"/(?:page[/_-]?|index[_-]?|more)\d+$|[_-]page[_-]?\d+$")
 _NUMBER_SUFFIX = re.compile(r"[/_-]?(?<!\d)\d{1,4}$")
 _HOP = re.compile(
@@ -82,7 +82,7 @@ class Scope:
         return same_host(url, self._root_url) and inside and not _DOWNLOAD.search(path)
 
     def is_hop(self, url: str, opens_elsewhere: bool) -> bool:
-        """Whether this is a redirect that hides its target, such as `/go/17`, and not a section such as `/games/go/`."""
+        """Whether this is a redirect that hides its target, as `/go/17` does, and no section like `/games/go/`."""
         rest = url[url.index("/", 8) :]
         hop = _HOP.search(rest)
         if not hop:

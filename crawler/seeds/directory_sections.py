@@ -39,8 +39,6 @@ def continuations(anchors: Iterable[Tag], resolve: Resolve, url: str, scope: Sco
             more[target] = None
         elif counts_pages and text and unnumbered(own) in (place, unnumbered(place)):
             more[target], shared = None, unnumbered(own)
-        elif stated and not text and anchor.name == "a":
-            more[target] = None
     return list(more), shared
 
 

@@ -10,6 +10,8 @@ from taxonomy.graph import MAX_DEPTH
 from taxonomy.markup import Element, XmlStream, attributes, child_text, forget, name_of, without_tags
 
 _ROOT = re.compile(r"<(?:\w+:)?(?:urlset|sitemapindex|rss|feed|opml|rdf)[\s>]", re.IGNORECASE)
+# Feed readers copy a feed's description into OPML without escaping its tags.
+_OUTLINE_TEXT = re.compile(r' (?:text|title|description)="[^"<]*+<[^"]*+"(?=\s*(?:\w+=|/?>))')
 _XML_BASE = "{http://www.w3.org/XML/1998/namespace}base"
 
 
@@ -19,7 +21,7 @@ def is_feed(start: str) -> bool:
 
 def feed_mentions(texts: Iterable[str], base: str | None = None) -> Iterator[Mention]:
     """`base` is the URL that the XML came from, if any."""
-    stream = XmlStream(texts)
+    stream = XmlStream(_OUTLINE_TEXT.sub(lambda match: match[0].replace("<", "&lt;"), text) for text in texts)
     outlines: list[str] = []
     for event, name, element in stream:
         if name == "outline":

@@ -40,7 +40,7 @@ def read(text: str, draft: Draft) -> None:
         name = _name(graph, concept)
         keywords = [word for word in _labels(graph, concept, *_KEYWORDS) if _language(word) in ("", _language(name))]
         notes = _labels(graph, concept, SKOS.definition) or _labels(graph, concept, SKOS.scopeNote, DCTERMS.description)
-        terms = (str(term).rpartition("=") for term in graph.get(concept, _OURS.term))
+        terms = (str(term).rpartition("=") for term in graph.get(concept, _OURS["term"]))
         own_uri = isinstance(concept, URIRef) and not str(concept).startswith((_MINTED, RELATIVE))
         draft.add(
             line,

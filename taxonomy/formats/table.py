@@ -33,25 +33,20 @@ def read(text: str, draft: Draft) -> None:
     if "id" in table.columns or "parents" in table.columns:
         _Rows(table, rows, draft).read()
         return
+    if sum(len(split_section(table.cell(row, "name"))) > 1 for row in rows) > len(rows) / 2:
+        table.columns.setdefault("path", table.columns["name"])  # paths, under a heading such as `category`
     for row in rows:
         keywords = _items(table.cell(row, "keywords"))
         draft.add_section(row.line, _section(table, row, draft), table.cell(row, "description"), keywords)
 
 
 def write(taxonomy: Taxonomy, format: str) -> str:
-    rows = [
-        _COLUMNS,
-        *(
-            (
-                *(c.id, c.name, _cell(c.parents), c.description, _cell(c.keywords), c.uri),
-                "" if c.threshold is None else str(c.threshold),
-                _cell(f"{term}={weight}" for term, weight in c.terms.items()),
-                *("", ""),
-            )
-            for c in taxonomy
-        ),
-        *((id_, *[""] * 7, "yes", forward or "") for id_, forward in taxonomy.retired.items()),
-    ]
+    rows = [list(_COLUMNS)]
+    for c in taxonomy:
+        threshold = "" if c.threshold is None else str(c.threshold)
+        terms = _cell(f"{term}={weight}" for term, weight in c.terms.items())
+        rows.append([c.id, c.name, _cell(c.parents), c.description, _cell(c.keywords), c.uri, threshold, terms, "", ""])
+    rows += [[id_, *[""] * 7, "yes", forward or ""] for id_, forward in taxonomy.retired.items()]
     out = io.StringIO()
     # With every cell quoted, a spreadsheet that splits at another separator finds no formula inside a cell.
     writer = csv.writer(out, delimiter="\t" if format == "tsv" else ",", lineterminator="\n", quoting=csv.QUOTE_ALL)
@@ -73,9 +68,7 @@ def _check_header(table: Table, draft: Draft) -> None:
 
 def _section(table: Table, row: Row, draft: Draft) -> Section:
     levels = table.cells(row, LEVEL)
-    if len(levels) != len(
-        [at for at in table.columns.get(LEVEL, [])[: len(levels)] if at < len(row.cells) and row.cells[at]]
-    ):
+    if not all(row.cells[at] for at in table.columns.get(LEVEL, [])[: len(levels)]):
         raise draft.error(row.line, "a level is empty above one that is not; fill in the whole path on each row")
     named = (*table.cells(row, "name")[:1], *table.cells(row, "subcategory"))
     return tuple(map(one_line, levels or split_section(table.cell(row, "path")) or named))
