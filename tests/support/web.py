@@ -1,7 +1,6 @@
 """A loopback web server for tests. It doubles as a forward proxy for made-up hosts, and never connects anywhere."""
 
 import socket
-import ssl
 import threading
 import time
 from collections.abc import Iterable

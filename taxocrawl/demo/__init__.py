@@ -1,0 +1,1 @@
+"""A small sports directory to try the whole loop on."""
