@@ -27,17 +27,18 @@ from taxonomy.errors import UserError
 from taxonomy.graph import Taxonomy
 
 LINKS, TEXT = "links", "text"  # the two views of a page: its virtual document, and its own words
+SLOPE = 3  # of the logistic curve from outputs to scores: the margins, -1 and 1, score 0.05 and 0.95
 UNLEARNED = -8.0  # the output of an SVM without positive examples: far below the uncertain band, and any real output
 
 
-class Options(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+class AnchorSvmOptions(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     source: Literal["combined", "links", "text"] = "combined"
     context_words: Annotated[int, msgspec.Meta(ge=0, le=CONTEXT_WORDS)] = CONTEXT_WORDS  # 0 is the anchor alone
     phrase_words: PhraseLength = 3
     positive_share: Fraction = 0.02  # T+
     negative_share: Fraction = 0.02  # T-
     features: Count = 1000
-    cost: Annotated[float, msgspec.Meta(gt=0, le=1000)] = 0.1  # the SVM's C
+    cost: Annotated[float, msgspec.Meta(gt=0, le=1000)] = 0.03  # the SVM's C
     band: Annotated[float, msgspec.Meta(gt=0, le=4)] = 1.0  # an output between -band and band is uncertain
     threshold: PositiveFraction = 0.5  # an output of 0
 
@@ -51,12 +52,12 @@ class AnchorSvm(PerCategoryModel[dict[str, Svm]]):
     """A category's part is an SVM for each view. The views in use are common to all."""
 
     method = "anchor-svm"
-    Options = Options
+    Options = AnchorSvmOptions
     PartType = dict[str, Svm]
     CommonType = list[str]
 
     def score(self, documents: Sequence[Document]) -> Scores:
-        return expit(self.outputs(documents)).astype(np.float32)
+        return expit(SLOPE * self.outputs(documents)).astype(np.float32)
 
     def outputs(self, documents: Sequence[Document], view: str | None = None) -> NDArray[np.float32]:
         """(documents, categories): the SVMs' outputs for one view, or as the options combine them."""
@@ -70,7 +71,7 @@ class AnchorSvm(PerCategoryModel[dict[str, Svm]]):
     def uncertainty(self, scores: Scores, thresholds: Scores) -> Scores:
         """Above 0 just when an output is in the uncertain band, and 1 at its middle."""
         distances = np.abs(logit(scores) - logit(thresholds.clip(1e-6, 1 - 1e-6)))
-        return (1 - distances / self.options.band).max(axis=1, initial=0)
+        return (1 - distances / (SLOPE * self.options.band)).max(axis=1, initial=0)
 
     def explain(self, document: Document, category: str) -> list[Reason]:
         view = self.common[0]
@@ -90,7 +91,7 @@ class AnchorSvm(PerCategoryModel[dict[str, Svm]]):
         )[:limit]
 
     @classmethod
-    def _prepare(cls, taxonomy: Taxonomy, corpus: Corpus, options: Options) -> list[str]:
+    def _prepare(cls, taxonomy: Taxonomy, corpus: Corpus, options: AnchorSvmOptions) -> list[str]:
         cls._require_examples(corpus)
         if options.source == "text":
             return [TEXT]
@@ -106,7 +107,7 @@ class AnchorSvm(PerCategoryModel[dict[str, Svm]]):
 
     @classmethod
     def _learn(
-        cls, ids: list[str], taxonomy: Taxonomy, corpus: Corpus, options: Options, common: list[str]
+        cls, ids: list[str], taxonomy: Taxonomy, corpus: Corpus, options: AnchorSvmOptions, common: list[str]
     ) -> list[dict[str, Svm]]:
         parts: list[dict[str, Svm]] = [{} for _ in ids]
         for view in common:
@@ -143,7 +144,7 @@ def overturned(links: NDArray[np.float32], text: NDArray[np.float32], band: floa
 
 
 def select_features(
-    presence: csr_array, totals: NDArray[np.float32], positive: NDArray[np.bool_], options: Options
+    presence: csr_array, totals: NDArray[np.float32], positive: NDArray[np.bool_], options: AnchorSvmOptions
 ) -> NDArray[np.intp]:
     """Drop the phrases that are rare among both the positives and the negatives; rank the rest by entropy loss."""
     sizes = np.array([positive.sum(), (~positive).sum()])
@@ -165,12 +166,12 @@ def _train(phrases: list[str], presence: csc_array, positive: NDArray[np.bool_],
         return Svm({}, float(2 * positive.mean() - 1))
     rows = presence.tocsr()
     rows.indices, rows.indptr = rows.indices.astype(np.int32), rows.indptr.astype(np.int32)  # as liblinear wants them
-    svm = LinearSVC(C=cost, loss="hinge", tol=0.01, max_iter=10_000, random_state=0).fit(rows, positive)
+    svm = LinearSVC(C=cost, tol=0.001, max_iter=10_000, random_state=0).fit(rows, positive)
     weights = zip(phrases, svm.coef_[0].round(5).tolist(), strict=True)
     return Svm({phrase: weight for phrase, weight in weights if weight}, float(svm.intercept_[0]))
 
 
-def _view_words(document: Document, view: str, options: Options) -> list[str]:
+def _view_words(document: Document, view: str, options: AnchorSvmOptions) -> list[str]:
     if view == TEXT:
         return page_words(document)
     return separate_words(_extended_anchor(link, options.context_words) for link in document.inbound)

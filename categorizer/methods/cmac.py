@@ -21,7 +21,7 @@ from taxonomy.graph import Taxonomy
 MODULES_AT_ONCE = 32  # learned side by side. More would save little time, and memory grows with them.
 
 
-class Options(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+class CmacOptions(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     features: Annotated[int, msgspec.Meta(ge=1, le=4096)] = 128
     shared_features: bool = False  # one list for all modules, by the gain over all classes
     levels: Annotated[int, msgspec.Meta(ge=2, le=8)] = 2  # an input counts from 0 to levels - 1, so 2 is Boolean
@@ -49,12 +49,12 @@ def tiling(levels: int, layers: int) -> NDArray[np.intp]:
 
 class Cmac(PerCategoryModel[Module]):
     method = "cmac"
-    Options = Options
+    Options = CmacOptions
     PartType = Module
 
     def score(self, documents: Sequence[Document]) -> Scores:
         outputs = np.maximum(self.outputs(documents), 0)
-        return outputs / (outputs + 0.5)
+        return outputs / (outputs + np.float32(0.5))
 
     def outputs(self, documents: Sequence[Document]) -> NDArray[np.float32]:
         """(documents, categories): each module's sum over the CMACs whose feature is present."""
@@ -81,11 +81,13 @@ class Cmac(PerCategoryModel[Module]):
         )[:limit]
 
     @classmethod
-    def _prepare(cls, taxonomy: Taxonomy, corpus: Corpus, options: Options) -> None:
+    def _prepare(cls, taxonomy: Taxonomy, corpus: Corpus, options: CmacOptions) -> None:
         cls._require_examples(corpus)
 
     @classmethod
-    def _learn(cls, ids: list[str], taxonomy: Taxonomy, corpus: Corpus, options: Options, common: None) -> list[Module]:
+    def _learn(
+        cls, ids: list[str], taxonomy: Taxonomy, corpus: Corpus, options: CmacOptions, common: None
+    ) -> list[Module]:
         pages = [page_words(example.document) for example in corpus.examples]
         member = membership(corpus.examples, ids, taxonomy)
         features = _select_features(pages, member, corpus, options)
@@ -131,7 +133,7 @@ def train(
     module_of: NDArray[np.intp],
     keyword_levels: NDArray[np.intp],
     targets: NDArray[np.bool_],
-    options: Options,
+    options: CmacOptions,
 ) -> NDArray[np.float64]:
     """(CMACs, hypercubes), by the paper's rule: each covered cube gains alpha * error / (features present * layers).
 
@@ -169,7 +171,7 @@ class _Keywords:
 
 
 def _select_features(
-    pages: list[list[str]], member: NDArray[np.bool_], corpus: Corpus, options: Options
+    pages: list[list[str]], member: NDArray[np.bool_], corpus: Corpus, options: CmacOptions
 ) -> list[list[str]]:
     content = [list(set(page) - STOP_WORDS) for page in pages]
     words, presence = find_phrases(content, longest=1, min_documents=1)

@@ -17,7 +17,7 @@ from taxonomy.graph import Category, Taxonomy
 WordList = dict[str, float]  # word -> weight. The words are as people spell them, and are stemmed when compiled.
 
 
-class Options(VectorOptions, frozen=True):
+class LeeShinOptions(VectorOptions, frozen=True):
     template_terms: Count = 20
     search_hits: Annotated[int, msgspec.Meta(ge=0)] = 20  # pages that stand in for examples where there are none
     threshold: PositiveFraction = 0.6
@@ -26,7 +26,7 @@ class Options(VectorOptions, frozen=True):
 
 class LeeShin(PerCategoryModel[WordList]):
     method = "lee-shin"
-    Options = Options
+    Options = LeeShinOptions
     PartType = WordList
     CommonType = Frequencies
     leaf_cancels_internal = True
@@ -57,7 +57,7 @@ class LeeShin(PerCategoryModel[WordList]):
         return weightiest_first(Reason(self._spellings[stem], "text", template[stem]) for stem in template)[:limit]
 
     @classmethod
-    def _prepare(cls, taxonomy: Taxonomy, corpus: Corpus, options: Options) -> Frequencies:
+    def _prepare(cls, taxonomy: Taxonomy, corpus: Corpus, options: LeeShinOptions) -> Frequencies:
         if not (options.body_weight or options.title_weight or options.emphasis_weight):
             raise UserError("lee-shin needs body_weight, title_weight or emphasis_weight to be above 0")
         vectorizer = Vectorizer(options)
@@ -66,7 +66,7 @@ class LeeShin(PerCategoryModel[WordList]):
 
     @classmethod
     def _learn(
-        cls, ids: list[str], taxonomy: Taxonomy, corpus: Corpus, options: Options, common: Frequencies
+        cls, ids: list[str], taxonomy: Taxonomy, corpus: Corpus, options: LeeShinOptions, common: Frequencies
     ) -> list[WordList]:
         vectorizer, member = Vectorizer(options), membership(corpus.examples, ids, taxonomy)
         examples = [vectorizer.word_weights(example.document) for example in corpus.examples]

@@ -1,6 +1,8 @@
 """The `link-rules` method: what a link's features are, and how its rules are learned and applied."""
 
 from collections.abc import Sequence
+from functools import reduce
+from operator import add
 from typing import Annotated
 
 import msgspec
@@ -22,12 +24,12 @@ from taxonomy.graph import Taxonomy
 TIE_BREAK = 1e-4  # the most that a category's size adds to its score: larger ones win ties, as in the paper
 
 
-class Options(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+class LinkRulesOptions(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     anchor: bool = True
     headings: bool = True
     paragraph: bool = True
     full_text: bool = False  # the paper's baseline: the page's own words as its one example, in place of its links
-    voting: Scheme = "max"
+    voting: Scheme = "weight"  # under the paper's favourite, "max", one stray link is enough for a label
     optimizations: Annotated[int, msgspec.Meta(ge=0, le=10)] = 2
     surplus_bits: Count = 64
     min_pages: Count = 2  # a word seen for one page only is its name, and a rule on it fits no other page
@@ -59,7 +61,7 @@ class LinkRules(PerCategoryModel[RuleSet]):
     """A category has rules for the examples filed in it, and shares in the votes of the categories below it."""
 
     method = "link-rules"
-    Options = Options
+    Options = LinkRulesOptions
     PartType = RuleSet
 
     def score(self, documents: Sequence[Document]) -> Scores:
@@ -89,7 +91,7 @@ class LinkRules(PerCategoryModel[RuleSet]):
         return weightiest_first(self._rules[rule].reason for rule in rules)[:limit]
 
     @classmethod
-    def _prepare(cls, taxonomy: Taxonomy, corpus: Corpus, options: Options) -> None:
+    def _prepare(cls, taxonomy: Taxonomy, corpus: Corpus, options: LinkRulesOptions) -> None:
         if not options.fields:
             raise UserError("link-rules needs one of the options anchor, headings, paragraph and full_text")
         cls._require_examples(corpus)
@@ -101,7 +103,7 @@ class LinkRules(PerCategoryModel[RuleSet]):
 
     @classmethod
     def _learn(
-        cls, ids: list[str], taxonomy: Taxonomy, corpus: Corpus, options: Options, common: None
+        cls, ids: list[str], taxonomy: Taxonomy, corpus: Corpus, options: LinkRulesOptions, common: None
     ) -> list[RuleSet]:
         documents = [example.document for example in corpus.examples]
         page_of = np.repeat(np.arange(len(documents)), _link_counts(documents, options))
@@ -163,10 +165,11 @@ class LinkRules(PerCategoryModel[RuleSet]):
 
     def _firings(self, documents: Sequence[Document]) -> tuple[NDArray[np.intp], NDArray[np.intp], NDArray[np.intp]]:
         """Each link with each rule that covers it, in order of link, and where each document's links start."""
-        met = sum(
+        by_field = (
             index.presence(_field_words(documents, field)) @ conditions
             for field, (index, conditions) in self._conditions.items()
-        ).tocoo()
+        )
+        met = reduce(add, by_field).tocoo()
         fired = met.data == self._rule_length[met.col]
         return met.row[fired], met.col[fired], np.cumsum([0, *_link_counts(documents, self.options)])
 
@@ -179,7 +182,7 @@ def _subtrees(taxonomy: Taxonomy) -> csr_array:
     return csr_array((np.ones(len(rows), np.float32), (rows, columns)), shape=(len(place), len(place)))
 
 
-def _link_counts(documents: Sequence[Document], options: Options) -> list[int]:
+def _link_counts(documents: Sequence[Document], options: LinkRulesOptions) -> list[int]:
     return [1 if options.full_text else len(document.inbound) for document in documents]
 
 

@@ -8,13 +8,13 @@ from numpy.typing import NDArray
 from categorizer.document import Document
 from categorizer.entropy import gain_from_counts
 from categorizer.methods.semantic_graph.graphs import Domain, Graph, connect
-from categorizer.methods.semantic_graph.options import Options
+from categorizer.methods.semantic_graph.options import SemanticGraphOptions
 from categorizer.methods.terms import page_words
 from categorizer.methods.weights import strongest
 from categorizer.phrases import BREAK, PhraseIndex, find_phrases
 from categorizer.text import STOP_WORDS
 
-LEAST_WEIGHT = 0.05  # lighter edges are left out: it would take eight of them to reach the paper's threshold
+LEAST_WEIGHT = 0.1  # lighter edges are left out: it would take more than four of them to reach the paper's threshold
 
 Pages = NDArray[np.bool_]
 
@@ -22,7 +22,7 @@ Pages = NDArray[np.bool_]
 class GraphBuilder:
     """Counts which words and phrases occur together in `documents`. `key_phrases` are counted however rare."""
 
-    def __init__(self, documents: Sequence[Document], key_phrases: set[str], options: Options) -> None:
+    def __init__(self, documents: Sequence[Document], key_phrases: set[str], options: SemanticGraphOptions) -> None:
         self._options = options
         pages = [page_words(document) for document in documents]
         content = [[BREAK if word in STOP_WORDS else word for word in page] for page in pages]
@@ -47,7 +47,8 @@ class GraphBuilder:
         typical = self._typical(in_inside, inside, in_outside, outside, options.short_list + options.inside_terms)
         typical = [term for term in typical if self._terms[term] not in key_phrases]
         room = max(options.short_list - len(key_phrases), 0)
-        added, inside_terms = typical[:room], typical[room : room + options.inside_terms]
+        added = [term for term in typical if " " not in self._terms[term]][:room]
+        inside_terms = [term for term in typical if term not in added][: options.inside_terms]
         short_list = [*key_phrases, *(self._terms[term] for term in added)]
 
         keys = self._key_counts[:, [self._key_columns[phrase] for phrase in key_phrases]].sign()
@@ -76,9 +77,10 @@ class GraphBuilder:
         return terms[strongest(gain, limit)].tolist()
 
     def _graph(self, short_list: list[str], has_word: NDArray[np.float32], terms: list[int], pages: Pages) -> Graph:
-        """An edge's weight is the share of the term's pages that also have the short-list word."""
+        """An edge weighs as many pages as have both its ends, scaled so that each word's heaviest edge is 1."""
         has_term = self._by_term[:, terms].toarray()[pages]
-        shares = has_word[pages].T @ has_term / has_term.sum(axis=0)
+        together = has_word[pages].T @ has_term
+        shares = together / together.max(axis=1, keepdims=True, initial=1)
         graph: Graph = {}
         for word, term in np.argwhere(shares >= LEAST_WEIGHT).tolist():
             connect(graph, short_list[word], self._terms[terms[term]], round(float(shares[word, term]), 2))

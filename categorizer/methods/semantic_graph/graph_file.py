@@ -51,12 +51,14 @@ def _add(domain: Domain, kind: str, word: str, related: str, weight: str) -> Non
     graph, destination = domain.inside if kind == "inside" else domain.outside, _node(related)
     if source == destination:
         raise UserError(f"{quoted(word)} is related to itself")
-    if destination in graph.get(source, ()):
-        raise UserError(f"the edge from {quoted(word)} to {quoted(related)} is given twice")
-    if name_key(weight) == SYNONYM:
+    synonyms = name_key(weight) == SYNONYM
+    value = 1 if synonyms else _weight(weight)
+    if graph.get(source, {}).get(destination, value) != value:
+        raise UserError(f"the edge from {quoted(word)} to {quoted(related)} already has another weight")
+    if synonyms:
         connect_synonyms(graph, source, destination)
     else:
-        connect(graph, source, destination, _weight(weight))
+        connect(graph, source, destination, value)
 
 
 def _node(text: str) -> str:

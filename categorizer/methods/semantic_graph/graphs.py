@@ -22,8 +22,9 @@ def nodes(graph: Graph) -> set[str]:
 
 
 def connect(graph: Graph, source: str, destination: str, weight: float) -> None:
-    if source != destination:
-        graph.setdefault(source, {})[destination] = weight
+    """Of two edges between the same nodes, the heavier stands."""
+    edges = graph.setdefault(source, {})
+    edges[destination] = max(weight, edges.get(destination, 0))
 
 
 def connect_synonyms(graph: Graph, first: str, second: str) -> None:

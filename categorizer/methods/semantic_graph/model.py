@@ -11,7 +11,7 @@ from categorizer.methods.per_category import PerCategoryModel, membership
 from categorizer.methods.semantic_graph.building import GraphBuilder
 from categorizer.methods.semantic_graph.graph_file import read_graphs
 from categorizer.methods.semantic_graph.graphs import Domain, nodes, spread, with_terms
-from categorizer.methods.semantic_graph.options import MAX_SHORT_LIST, Options
+from categorizer.methods.semantic_graph.options import MAX_SHORT_LIST, SemanticGraphOptions
 from categorizer.methods.semantic_graph.wordnet import add_senses, load_wordnet
 from categorizer.methods.terms import key_phrases, page_words, phrase_terms
 from categorizer.methods.weights import weightiest_first
@@ -28,7 +28,7 @@ class SemanticGraph(PerCategoryModel[Domain]):
     """What the categories have in common is the content of the curator's file."""
 
     method = "semantic-graph"
-    Options = Options
+    Options = SemanticGraphOptions
     PartType = Domain
     CommonType = dict[str, Domain]
 
@@ -62,7 +62,7 @@ class SemanticGraph(PerCategoryModel[Domain]):
         return [*(Reason(word, "short list", 1) for word in domain.short_list), *weightiest_first(reasons)][:limit]
 
     @classmethod
-    def _prepare(cls, taxonomy: Taxonomy, corpus: Corpus, options: Options) -> dict[str, Domain]:
+    def _prepare(cls, taxonomy: Taxonomy, corpus: Corpus, options: SemanticGraphOptions) -> dict[str, Domain]:
         if options.graphs:
             return read_graphs(Path(options.graphs), taxonomy)
         if not options.build or not (corpus.examples or corpus.pages or (options.wordnet and load_wordnet())):
@@ -74,7 +74,12 @@ class SemanticGraph(PerCategoryModel[Domain]):
 
     @classmethod
     def _learn(
-        cls, ids: list[str], taxonomy: Taxonomy, corpus: Corpus, options: Options, common: dict[str, Domain]
+        cls,
+        ids: list[str],
+        taxonomy: Taxonomy,
+        corpus: Corpus,
+        options: SemanticGraphOptions,
+        common: dict[str, Domain],
     ) -> list[Domain]:
         missing = [id_ for id_ in ids if id_ not in common]
         built = _build(missing, taxonomy, corpus, options) if missing and options.build else {}
@@ -111,7 +116,7 @@ class SemanticGraph(PerCategoryModel[Domain]):
         return (energy > self.options.activation + ROUNDING).astype(np.float32)
 
 
-def _build(ids: list[str], taxonomy: Taxonomy, corpus: Corpus, options: Options) -> dict[str, Domain]:
+def _build(ids: list[str], taxonomy: Taxonomy, corpus: Corpus, options: SemanticGraphOptions) -> dict[str, Domain]:
     keys = {id_: key_phrases(taxonomy[id_])[:MAX_SHORT_LIST] for id_ in ids}
     member = membership(corpus.examples, ids, taxonomy)
     # Stored pages are needed only where examples of one side are missing.

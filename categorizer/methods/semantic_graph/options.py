@@ -12,7 +12,7 @@ MAX_EDGES = 10_000
 Size = Annotated[int, msgspec.Meta(ge=0, le=1000)]
 
 
-class Options(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+class SemanticGraphOptions(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     graphs: str = ""  # the path of a curator's file. Its content is saved in the model.
     build: bool = True  # build graphs for the categories that the file leaves out
     updates: Annotated[int, msgspec.Meta(ge=1, le=50)] = 10
