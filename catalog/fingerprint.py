@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import pairwise
 
 from xxhash import xxh3_64_digest
 
@@ -122,4 +123,4 @@ def _word_set(text: str) -> set[str]:
 
 def _word_pairs(text: str) -> set[tuple[str, str]]:
     words = _WORD.findall(text.lower())
-    return set(zip(words, words[1:], strict=False))
+    return set(pairwise(words))

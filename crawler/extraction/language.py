@@ -2,7 +2,7 @@
 
 import pycld2
 
-_SAMPLE_CHARS = 400
+_SAMPLE_CHARS = 300
 _ISO_639_1 = {"iw": "he", "jw": "jv", "un": "", "xx": ""}  # where CLD2's codes differ
 
 

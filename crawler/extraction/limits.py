@@ -1,6 +1,7 @@
 """The most that is read of a page, and the most that each of its fields holds."""
 
 MAX_HTML_BYTES = 5_000_000  # also for plain text; the rest is ignored
+MAX_TAGS = 40_000  # twice as many as on the largest of 400 pages of today's web
 MAX_PDF_PAGES = 30
 MAX_LINKS = 2000
 MAX_URL_CHARS = 8000  # the length that RFC 9110 asks every server to accept

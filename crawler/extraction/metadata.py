@@ -9,7 +9,7 @@ from selectolax.lexbor import LexborNode
 from catalog.urls import normalize, site_of
 from crawler.extraction.directives import BOT_NAME, header_directives
 from crawler.extraction.limits import MAX_DESCRIPTION_CHARS, MAX_TITLE_CHARS, MAX_URL_CHARS
-from crawler.extraction.plain import one_line
+from taxonomy.text import one_line
 
 _PROMPT_SECONDS = 5  # a slower refresh leaves time to read the page, so it is only a link
 _REFRESH = re.compile(r"\s*+(\d{1,9})[\d.]*+[\s;,]++(?:url\s*+=\s*+)?(?:'([^']*+)|\"([^\"]*+)|(.++))", re.I | re.A)

@@ -6,8 +6,11 @@ from catalog.page import Page
 from crawler.extraction.language import language_of
 from crawler.extraction.limits import MAX_TEXT_CHARS, MAX_TITLE_CHARS
 from crawler.extraction.unfit import unfit_reason
+from taxonomy.text import one_line
 
-_UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\ud800-\udfff\ufeff\ufffe\uffff]")
+_CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+_C0_BYTES = bytes([*range(0x0A), *range(0x0B, 0x20), 0x7F])
+_C1_BYTES = re.compile(rb"\xc2[\x80-\x9f]")
 
 
 def page_from_text(url: str, text: str, title: str = "") -> Page:
@@ -16,10 +19,9 @@ def page_from_text(url: str, text: str, title: str = "") -> Page:
     return Page(url, title, text, language=language_of(title, text), unfit=unfit_reason(title, text))
 
 
-def one_line(text: str) -> str:
-    """`text` with single spaces between its words, and no control characters."""
-    if not text.isprintable():
-        text = " ".join(text.split())
-        if not text.isprintable():
-            text = _UNPRINTABLE.sub("", text)
-    return " ".join(text.split()) if "  " in text else text.strip()
+def blank_controls(text: str) -> str:
+    """`text` with a space for each control character but the line break; the same object if it has none."""
+    data = text.encode()  # scanning bytes takes a fifth of the time
+    if len(data.translate(None, _C0_BYTES)) < len(data) or (0xC2 in data and _C1_BYTES.search(data)):
+        return _CONTROL.sub(" ", text)
+    return text
