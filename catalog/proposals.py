@@ -1,0 +1,39 @@
+"""The proposals that discovery has made, open or decided."""
+
+from collections.abc import Sequence
+
+import msgspec
+
+from catalog.keys import META, Key
+from catalog.script import Script
+from catalog.store import Store
+from categorizer.discovery import Proposal
+from taxonomy.errors import UserError
+
+_REPLACE = Script(__file__, "replace_proposals")
+_decode = msgspec.json.Decoder(Proposal).decode
+
+
+class Proposals:
+    def __init__(self, store: Store) -> None:
+        self._store, self._key = store, store.meta(Key.PROPOSALS)
+
+    def all(self) -> list[Proposal]:
+        """Best first."""
+        return sorted(map(_decode, self._store.call("HVALS", self._key)), key=lambda p: (-p.score, p.id))
+
+    def open(self) -> list[Proposal]:
+        return [proposal for proposal in self.all() if proposal.state == "open"]
+
+    def get(self, id_: str) -> Proposal:
+        stored = self._store.call("HGET", self._key, id_)
+        if stored is None:
+            raise UserError(f"there is no proposal {id_!r}; see `taxocrawl proposals list`")
+        return _decode(stored)
+
+    def put(self, proposal: Proposal) -> None:
+        self._store.call("HSET", self._key, proposal.id, msgspec.json.encode(proposal))
+
+    def replace_open(self, proposals: Sequence[Proposal]) -> None:
+        """Any that a curator has decided in the meantime stay decided."""
+        self._store.run(_REPLACE, {META: [part for p in proposals for part in (p.id, msgspec.json.encode(p))]})

@@ -1,0 +1,1 @@
+"""The Redis server that a workspace installs, starts and stops for itself."""
