@@ -1,0 +1,1 @@
+"""Scrapy spiders on the shared frontier."""
