@@ -1,7 +1,13 @@
 from pathlib import Path
+from secrets import token_hex
 
 import pytest
 from hypothesis import settings
+
+from catalog.catalog import Location
+from catalog.server.managed import ManagedServer
+from taxocrawl.workspace import Workspace
+from tests.support.command_line import CommandLine
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -13,3 +19,31 @@ def shared_data():
     if not folder.is_dir():
         pytest.skip("the evaluation data is not at ../shared/data")
     return folder
+
+
+@pytest.fixture(scope="session")
+def redis_url(tmp_path_factory):
+    """One real server for all tests, each of which has a key prefix of its own."""
+    server = ManagedServer(tmp_path_factory.mktemp("redis"))
+    yield server.url()
+    server.stop()
+
+
+@pytest.fixture
+def location(redis_url, tmp_path):
+    return Location(tmp_path / "workspace", redis_url, token_hex(6))
+
+
+@pytest.fixture
+def workspace(location):
+    with Workspace(location, author="tester", encoder="none") as opened:
+        yield opened
+
+
+@pytest.fixture
+def cli(location, tmp_path, monkeypatch, capfd):
+    """The command line, on the same data as `workspace`, in `tmp_path`."""
+    monkeypatch.chdir(tmp_path)
+    for name, value in {**location.to_environment(), "TAXOCRAWL_ENCODER": "none"}.items():
+        monkeypatch.setenv(name, value)
+    return CommandLine(capfd)

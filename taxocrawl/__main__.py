@@ -1,0 +1,3 @@
+from taxocrawl.cli import main
+
+main()

@@ -1,0 +1,65 @@
+"""Running discovery over the stored pages. It only reads them, so a crawl can go on beside it."""
+
+import time
+from itertools import chain
+
+import msgspec
+
+from catalog.keys import Key, PageId
+from catalog.record import ORDER_RANGE, negative, order_of
+from categorizer.discovery import Discovery, FiledPage, discover
+from taxocrawl.workspace import Workspace
+from taxonomy.graph import ROOT
+
+MOST_NEGATIVE, MOST_LABELLED = 100_000, 30_000
+_TEXT_CHARS = 3000
+_INBOUND = 4
+_NEGATIVE = negative("")
+
+
+def run_discovery(workspace: Workspace, method: str = "default") -> Discovery:
+    """Replaces the open proposals."""
+    catalog = workspace.catalog
+    sizes = group_sizes(workspace)
+    taxonomy, pages = catalog.versions.taxonomy(), _filed_pages(workspace, sizes)
+    encoder = workspace.encoder if pages and method == "default" else None
+    earlier = catalog.proposals.all()
+    found = discover(taxonomy, pages, method=method, encoder=encoder, earlier=earlier, report=workspace.progress)
+    catalog.proposals.replace_open(found.proposals)
+    catalog.store.call("HSET", catalog.store.meta(Key.ABOUT), "discovered", msgspec.json.encode((time.time(), sizes)))
+    return found
+
+
+def group_sizes(workspace: Workspace) -> dict[str, int]:
+    """How many negative examples each category has."""
+    counts = workspace.catalog.records.counts()
+    return {tag.removeprefix(_NEGATIVE): count for tag, count in counts.items() if tag.startswith(_NEGATIVE)}
+
+
+def last_discovery(workspace: Workspace) -> tuple[float, dict[str, int]]:
+    """When it ran, and the sizes of the groups then."""
+    store = workspace.catalog.store
+    stored = store.call("HGET", store.meta(Key.ABOUT), "discovered")
+    return msgspec.json.decode(stored, type=tuple[float, dict[str, int]]) if stored else (0, {ROOT: 0})
+
+
+def _filed_pages(workspace: Workspace, sizes: dict[str, int]) -> list[FiledPage]:
+    from taxocrawl.operations.corpus import examples_by_record, read_documents
+
+    records = workspace.catalog.records
+    # Pages are sampled by their place in one fixed order, so examples and others are taken at the same rate.
+    last = ORDER_RANGE * MOST_NEGATIVE // max(sum(sizes.values()), 1)
+    ids: set[PageId] = set(chain.from_iterable(records.ids(limit=MOST_LABELLED)))
+    for group, size in sizes.items():
+        sample = records.ids(negative(group), limit=size * last // ORDER_RANGE + 1)
+        ids.update(id_ for batch in sample for id_ in batch if order_of(id_) <= last)
+
+    said = examples_by_record(workspace, workspace.catalog.versions.taxonomy())
+    pages = []
+    for id_, record, document in read_documents(workspace, ids, _TEXT_CHARS):
+        document.inbound = document.inbound[:_INBOUND]
+        labels, candidates = ([(x.id, x.score) for x in found] for found in (record.labels, record.candidates))
+        pages.append(
+            FiledPage(document, labels, candidates, record.negative_of, said[id_].categories if id_ in said else None)
+        )
+    return pages
