@@ -14,6 +14,8 @@ from ada_url import join_url
 if TYPE_CHECKING:
     from tldextract import TLDExtract
 
+SAVED_SUFFIX = ".invalid"  # ends the made-up hosts of pages that were read from files; RFC 2606 reserves it
+
 # Most links are already in normal form. These patterns recognize them in a fifth of the time that parsing takes.
 _PLAIN_PATH = r"(?:/(?!\.)[\w\-.~!$&'()*+,;=:@]*+)++(?:\?[\w\-.~!$&()*+,;=:@/?]*+)?"
 _is_plain_path = re.compile(rf"(?!//){_PLAIN_PATH}", re.ASCII).fullmatch
