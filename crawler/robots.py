@@ -10,6 +10,7 @@ import string
 from codecs import BOM_UTF8
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Self
 from urllib.parse import quote
 
@@ -42,7 +43,7 @@ class _Group:
 class Robots:
     delay: float | None
     sitemaps: list[str]
-    _matcher: Protego | None
+    _rules: list[tuple[str, bytes]] = field(repr=False)
 
     @classmethod
     def parse(cls, body: bytes, bot_name: str = BOT_NAME) -> Self:
@@ -74,12 +75,15 @@ class Robots:
                 for agent in ruled:
                     groups[agent].rules.append((kind, value))
         ours = groups.get(name) or groups.get(b"*") or _Group()
-        lines = "\n".join(_affordable(ours.rules))
-        matcher = Protego.parse(f"user-agent: *\n{lines}") if lines else None
-        return cls(max(ours.delays, default=None), list(dict.fromkeys(filter(None, sitemaps))), matcher)
+        return cls(max(ours.delays, default=None), list(dict.fromkeys(filter(None, sitemaps))), ours.rules)
 
     def allows(self, url: str) -> bool:
-        return self._matcher is None or self._matcher.can_fetch(url, BOT_NAME)
+        return not self._rules or self._matcher.can_fetch(url, BOT_NAME)
+
+    @cached_property
+    def _matcher(self) -> Protego:
+        """Most of the cost of parsing, which a caller that only wants the delay is spared."""
+        return Protego.parse("\n".join(["user-agent: *", *_affordable(self._rules)]))
 
 
 def _records(body: bytes) -> Iterator[tuple[str, bytes]]:

@@ -36,6 +36,7 @@ TELNETCONSOLE_ENABLED = False
 REMOTE_CONTROL_ENABLED = False
 
 FEED_EXPORT_ENCODING = "utf-8"
+FEED_MODE = "append"  # what -o has always meant; -O overwrites
 LOG_FORMATTER = "crawler.download.log_formatter.QuietLogFormatter"
 LOG_LEVEL = "WARNING"
 LOG_VERSIONS: list[str] = []

@@ -3,7 +3,7 @@
 import asyncio
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from crawler.download.connection import Connection
@@ -19,6 +19,7 @@ from crawler.download.resolver import Resolver
 from crawler.download.rules import FetchRules
 
 _ACCEPT = b"text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"
+_PROXY_AUTHORIZATION = b"Proxy-Authorization"
 _LINE_BREAKS = re.compile(rb"[\r\n\0]")
 
 
@@ -74,13 +75,13 @@ class Client:
     async def _exchange(self, download: Download, reader: ResponseReader) -> None:
         rules = download.rules
         origin, path = split_url(download.url)
-        proxy = check_proxy(rules.proxy) if rules.proxy else None
+        proxy = _proxy_for(download)
         if origin.address and not download.trusted:
             permitted(origin, [origin.address], rules.networks)
         forwarder = None if origin.secure else proxy
         request = _request_bytes(download, origin, path, forwarder)
         # A connection that one request was entitled to must not serve another that would have been refused.
-        route = rules.proxy if forwarder else (origin, rules.proxy, download.trusted, rules.networks)
+        route = forwarder or (origin, proxy, download.trusted, rules.networks)
         connection = self._pool.take(route) if download.method in ("GET", "HEAD") else None
         if connection is None or not await _exchange_unless_stale(connection, request, reader):
             if proxy:
@@ -107,15 +108,32 @@ async def _exchange_unless_stale(connection: Connection, request: bytes, reader:
     return True
 
 
+def _own_fields(download: Download) -> dict[bytes, bytes]:
+    """The request's own headers, each on one line: an ETag is a stranger's text."""
+    return {
+        _LINE_BREAKS.sub(b"", name).title(): _LINE_BREAKS.sub(b" ", b", ".join(values))
+        for name, values in download.headers.items()
+    }
+
+
+def _proxy_for(download: Download) -> Proxy | None:
+    if not download.rules.proxy:
+        return None
+    proxy = check_proxy(download.rules.proxy)
+    if given := _own_fields(download).get(_PROXY_AUTHORIZATION):  # as Scrapy's middlewares pass credentials
+        return replace(proxy, authorization=b"%b: %b\r\n" % (_PROXY_AUTHORIZATION, given))
+    return proxy
+
+
 def _request_bytes(download: Download, origin: Origin, path: bytes, forwarder: Proxy | None) -> bytes:
     fields = {
         b"Host": origin.authority,
         b"User-Agent": download.rules.user_agent.encode(),
         b"Accept": _ACCEPT,
         b"Accept-Encoding": ACCEPT_ENCODING,
+        **_own_fields(download),
     }
-    for name, values in download.headers.items():  # an ETag is a stranger's text
-        fields[_LINE_BREAKS.sub(b"", name).title()] = _LINE_BREAKS.sub(b" ", b", ".join(values))
+    fields.pop(_PROXY_AUTHORIZATION, None)  # never for the site's eyes
     if download.body or download.method not in ("GET", "HEAD"):
         fields[b"Content-Length"] = b"%d" % len(download.body)
     return b"%b %b HTTP/1.1\r\n%b\r\n%b\r\n%b" % (
@@ -132,7 +150,12 @@ def _decoded(reader: ResponseReader, limit: int, truncate: bool) -> Reply:
     headers.pop(b"Transfer-Encoding", None)
     headers.pop(b"Content-Length", None)
     if codings := headers.pop(b"Content-Encoding", None):
-        body = decode(body, b",".join(codings), limit, partial=reader.cut)
+        try:
+            body = decode(body, b",".join(codings), limit, partial=reader.cut)
+        except FetchError:
+            if reader.status < 300:
+                raise
+            body = b""  # redirects and error pages are often mislabelled, and their status is what counts
     if len(body) > limit and not truncate:
         raise FetchError("too-large", f"the body expands to over {limit:,} bytes")
     return Reply(reader.status, headers, body[:limit])

@@ -9,8 +9,13 @@ from crawler.download.reader import ResponseReader
 
 class Connection(asyncio.Protocol):
     def __init__(self) -> None:
-        self.is_open = True
+        self._closed = False
         self._waiting: tuple[ResponseReader, asyncio.Future[FetchError | None]] | None = None
+
+    @property
+    def is_open(self) -> bool:
+        # A transport begins to close a turn of the loop before it says so, and uvloop raises on a write by then.
+        return not (self._closed or self.transport.is_closing())
 
     async def exchange(self, request: bytes, reader: ResponseReader) -> None:
         """Send a request and fill `reader`. A failure or a cancellation closes the connection."""
@@ -30,8 +35,8 @@ class Connection(asyncio.Protocol):
             reader.release()
 
     def close(self) -> None:
-        if self.is_open:
-            self.is_open = False
+        if not self._closed:
+            self._closed = True
             self.transport.abort()  # an orderly TLS shutdown would hold the descriptor until the server answers
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
@@ -51,7 +56,7 @@ class Connection(asyncio.Protocol):
                 self._finish(None)
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self.is_open = False
+        self._closed = True
         if self._waiting is None:
             return
         if exc:

@@ -35,7 +35,7 @@ class DirectDownloader(Downloader):
         try:
             if self.middleware.middlewares:
                 return await self.middleware.download_async(self._download_with_signals, request)
-            return await self.handlers.download_request_async(request)
+            return await self._download_with_signals(request)
         finally:
             self.active.discard(request)
 

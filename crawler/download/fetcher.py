@@ -8,6 +8,7 @@ from scrapy.http import Response
 from crawler.download.client import Download
 from crawler.download.errors import FetchError
 from crawler.download.handler import DOWNLOAD
+from crawler.download.origin import split_url
 from crawler.download.rules import FetchRules
 
 
@@ -31,6 +32,7 @@ class Fetcher:
         `trusted` lifts the address rule. `truncate` keeps the first `max_bytes` of a larger body.
         `etag` and `last_modified` are an earlier response's headers, decoded as Latin-1.
         """
+        split_url(url)  # Scrapy would refuse a bad URL too, but with several kinds of error
         download = Download(url, self._rules, trusted, max_bytes, truncate)
         request = Request(url, meta={DOWNLOAD: download, "verbatim_url": True})
         if etag:

@@ -73,6 +73,10 @@ class ResponseReader:
             raise FetchError("truncated", f"closed after {self.size:,} bytes of an unfinished body")
         self.done = True
 
+    def on_message_begin(self) -> None:
+        if self.done:  # a second response, which nobody asked for
+            self.reusable = False
+
     def on_body(self, data: bytes) -> None:
         if not (self._chunks and self.done):
             self.size += len(data)
@@ -118,7 +122,9 @@ class ResponseReader:
         elif b"chunked" in b",".join(headers.get(b"Transfer-Encoding", ())).lower():
             self._chunks = httptools.HttpResponseParser(self)
             self._chunks.set_dangerous_leniencies(
-                lenient_optional_cr_before_lf=True, lenient_spaces_after_chunk_size=True
+                lenient_optional_cr_before_lf=True,
+                lenient_optional_lf_after_cr=True,
+                lenient_spaces_after_chunk_size=True,
             )
             self._chunks.feed_data(_CHUNKED_HEAD)
         else:
