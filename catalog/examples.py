@@ -12,6 +12,7 @@ class StoredExample(msgspec.Struct, frozen=True, omit_defaults=True):
     url: str  # normalized
     categories: tuple[str, ...]  # none means "none of these"
     group: str = ""
+    listed: bool = False  # taken from a section, whose name its inbound links may give away
 
 
 class Examples:

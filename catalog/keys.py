@@ -49,7 +49,7 @@ class Key(StrEnum):
     RELABELLED = "relabelled"  # the newest version for which pages were marked
     EXAMPLES = "examples"  # hash: id -> StoredExample
     DECISIONS = "decisions"  # hash: id -> a curator's pinned and forbidden labels
-    SECTIONS = "sections"  # hash: URL -> the sections that list it as a seed
+    SECTIONS = "sections"  # sorted set of Listings, in the order of their URLs
     HOST = "host:"  # + origin. Hash: robots.txt, and when the host may next be asked
 
     # In each partition, + a crawl's id: see crawler/frontier/common.lua
@@ -59,6 +59,7 @@ class Key(StrEnum):
     SEEN = "seen:"
     ORIGINS = "origins:"
     HOMES = "homes:"
+    ROOTS = "roots:"
     SITES = "sites:"
     CLAIMS = "claims:"
     HOLDERS = "holders:"

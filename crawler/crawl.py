@@ -27,6 +27,7 @@ class CrawlSettings(msgspec.Struct, frozen=True, kw_only=True):
     exclude: tuple[str, ...] = ()
     sitemaps: bool = False
     directory: bool = False
+    learn_sections: bool = False
     focus: str = ""
 
     max_pages: Positive = 50_000

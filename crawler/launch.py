@@ -12,13 +12,14 @@ from pathlib import Path
 import msgspec
 
 from catalog.catalog import Catalog
-from catalog.keys import PARTITIONS, Key
+from catalog.keys import PARTITIONS
 from catalog.pages.entries import INGESTED, scan_visits
+from catalog.sections import Listing, Role, Sections
 from catalog.store import StoreFull, without_credentials
 from crawler.crawl import Crawl, Crawls, CrawlSettings, Heartbeat, State
 from crawler.download.rules import FetchRules
 from crawler.frontier.claims import Flag, Kind, Offer
-from crawler.frontier.frontier import Frontier, partition_of_url
+from crawler.frontier.frontier import Frontier
 from crawler.membership import worker_name
 from crawler.scope import Scope
 from crawler.seeds import Seeds
@@ -26,7 +27,7 @@ from taxonomy.errors import UserError
 
 logger = logging.getLogger(__name__)
 _SEEDS_AT_ONCE = 5000
-_NAMED = Flag.HOME + Flag.TRUSTED
+STARTER_NOTE = "starter taxonomy"
 
 
 def fetch_rules(settings: CrawlSettings, proxy: str = "") -> FetchRules:
@@ -39,14 +40,20 @@ def fetch_rules(settings: CrawlSettings, proxy: str = "") -> FetchRules:
     )
 
 
-def launch(catalog: Catalog, seeds: Seeds, settings: CrawlSettings, restart: bool = False) -> Crawl:
-    """The same seeds and bounds resume the crawl that they began. `settings.proxy` may hold credentials."""
+def launch(
+    catalog: Catalog, seeds: Seeds, settings: CrawlSettings, restart: bool = False, trusted: bool = True
+) -> Crawl:
+    """The same seeds and bounds resume the crawl that they began. `settings.proxy` may hold credentials.
+
+    Without `trusted`, the seeds' own hosts may not be private either.
+    """
     fetch_rules(settings)
-    ensure_taxonomy(catalog)
+    if not settings.learn_sections:
+        ensure_taxonomy(catalog)
     settings = _storable(catalog, settings)
     urls = [seed.url for seed in seeds.seeds] + seeds.listings
     bounds = (settings.scope, settings.depth, settings.include, settings.exclude, settings.sitemaps)
-    id_ = _digest(sorted(urls), bounds, settings.directory, settings.focus)
+    id_ = _digest(sorted(urls), bounds, settings.directory, settings.focus, trusted)
     earlier = None if restart else Crawls(catalog.store).get(id_)
     crawl = Crawl(id_, settings, len(urls), urls[:5], earlier.started_at if earlier else time.time())
 
@@ -60,12 +67,10 @@ def launch(catalog: Catalog, seeds: Seeds, settings: CrawlSettings, restart: boo
             if reason := scope.refusal(url, is_seed=True):
                 logger.warning("Skipping the seed %.200s: %s", url, reason)
             else:
-                yield Offer(url, 0, -1.0, _NAMED, its_kind)
+                yield Offer(url, 0, -1.0, Flag.HOME + Flag.TRUSTED * trusted, its_kind)
 
     _begin(catalog, crawl, offers(), restart)
-    sections = [(seed.url, msgspec.json.encode(seed.sections)) for seed in seeds.seeds if seed.sections]
-    store = catalog.store
-    store.send([("HSET", store.key(partition_of_url(url), Key.SECTIONS), url, listed) for url, listed in sections])
+    Sections(catalog.store).add(Listing(s.url, Role.ENTRY, section) for s in seeds.seeds for section in s.sections)
     return crawl
 
 
@@ -75,7 +80,14 @@ def launch_recrawl(catalog: Catalog, changes: dict[str, object], due_only: bool)
     last = crawls.current()
     if last is None:
         raise UserError("nothing has been crawled in this workspace yet")
-    settings = {**msgspec.structs.asdict(last.settings), "focus": "", "directory": False, "warc": "", **changes}
+    settings = {
+        **msgspec.structs.asdict(last.settings),
+        "focus": "",
+        "directory": False,
+        "learn_sections": False,
+        "warc": "",
+        **changes,
+    }
     if "max_pages" not in changes:
         settings["max_pages"] = catalog.records.count() + last.settings.max_pages
     crawl = Crawl("recrawl", _storable(catalog, CrawlSettings.parse(settings)), 0, [], time.time(), is_recrawl=True)
@@ -111,7 +123,7 @@ def ensure_taxonomy(catalog: Catalog) -> None:
 
     taxonomy = starter_taxonomy()
     model = model_class(DEFAULT_METHOD).fit(taxonomy, Corpus())
-    catalog.versions.publish(current, taxonomy, model, author=getpass.getuser(), note="starter taxonomy", trained=False)
+    catalog.versions.publish(current, taxonomy, model, author=getpass.getuser(), note=STARTER_NOTE, trained=False)
     logger.info("Using the starter taxonomy (%d categories); `taxocrawl taxonomy import` replaces it", len(taxonomy))
 
 

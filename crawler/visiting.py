@@ -132,6 +132,11 @@ class Visitor:
         if page.links_over_limit:
             self._scope.tally["refused:too-many-links"] += page.links_over_limit
         validators = (_header(response, "ETag"), _header(response, "Last-Modified"))
+        if claim.kind == Kind.DIRECTORY and page.unfit in ("", "noindex") and not page.redirect:
+            from crawler.directories import walk_directory  # loads Beautiful Soup
+
+            offers = walk_directory(self._frontier, self._scope, claim, page, response.body, content_type)
+            return Outcome(claim, Arrival.of(page, visit, validators), offers=offers)
         arrival = Arrival.of(page, visit, validators)
         return Outcome(claim, arrival, page=arrival.page)
 

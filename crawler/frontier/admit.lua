@@ -33,9 +33,15 @@ local function admit(url, site, depth, priority, kind, hops, flags, id)
       attempts = 0, crashes = 0, strikes = 0})
   end
 
-  local is_shallower = depth < u.depth
+  if kind == 'd' and u.kind == 'p' then -- a listed site linked to this section before the directory did
+    u.kind, u.depth = kind, depth
+    write_url(u)
+    count('activity', 1)
+    return expand_again(u)
+  end
+  local is_shallower = kind == u.kind and depth < u.depth
   if u.state == 'q' and (is_shallower or priority < u.priority - 1e-4) then
-    u.depth, u.priority = math.min(depth, u.depth), math.min(priority, u.priority)
+    u.depth, u.priority = is_shallower and depth or u.depth, math.min(priority, u.priority)
     enqueue(u)
   elseif is_shallower then
     u.depth = depth

@@ -1,7 +1,7 @@
--- Ends claims. ARGV: (claim, ending, fate, the depth it was claimed at, wait in ms) for each. See Ending in claims.py.
+-- Ends claims. ARGV: (claim, ending, fate, the kind and depth it was claimed with, wait in ms) for each.
 local FAILED, finished = KEY.failed .. crawl, {}
 
-local function finish(claim, ending, fate, depth, wait)
+local function finish(claim, ending, fate, kind, depth, wait)
   drop_claim(claim)
   count('activity', 1)
   local url = claim:sub(2)
@@ -19,7 +19,7 @@ local function finish(claim, ending, fate, depth, wait)
     end
     write_url(u)
     count(ending == 'retry' and 'retried' or 'fate:' .. fate, 1)
-    if u.kind == 'p' and (fate == 'stored' or fate == 'not-modified') then
+    if kind == 'p' and (fate == 'stored' or fate == 'not-modified') then
       count('fetched', 1)
     else
       count('taken', -1)
@@ -29,15 +29,15 @@ local function finish(claim, ending, fate, depth, wait)
     call('SADD', KEY.deferred .. crawl, url)
   elseif ending == 'done' then
     finished[#finished + 1] = url
-    if u.depth < depth then
+    if u.depth < depth or u.kind ~= kind then
       expand_again(u)
     end
   end
 end
 
-for i = FIRST, #ARGV, 5 do
+for i = FIRST, #ARGV, 6 do
   if holds(ARGV[i]) then
-    finish(ARGV[i], ARGV[i + 1], ARGV[i + 2], tonumber(ARGV[i + 3]), tonumber(ARGV[i + 4]))
+    finish(ARGV[i], ARGV[i + 1], ARGV[i + 2], ARGV[i + 3], tonumber(ARGV[i + 4]), tonumber(ARGV[i + 5]))
   end
 end
 if #finished > 0 then

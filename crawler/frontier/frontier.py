@@ -85,7 +85,10 @@ class Frontier:
     def finish(self, endings: Iterable[tuple[Claim, Ending, str, float]]) -> None:
         """Each is a claim, how it ends, its fate, and for a retry the seconds to wait."""
         self._claim({})
-        rows = ((c.url, (c.name, ending.value, fate, c.depth, int(wait * 1000))) for c, ending, fate, wait in endings)
+        rows = (
+            (c.url, (c.name, ending.value, fate, c.kind.value, c.depth, int(wait * 1000)))
+            for c, ending, fate, wait in endings
+        )
         self._note(self._run(_FINISH, _by_partition(rows)))
 
     def keep_robots(self, claim: Claim, body: bytes, crawl_delay: float, seconds: float) -> None:
@@ -131,7 +134,7 @@ class Frontier:
         self.store.send([("HINCRBY", self.key(0, Key.TALLY), name, step) for name, step in tally.items()])
 
     def delete(self) -> None:
-        whole = (Key.DUE, Key.READY, Key.HOMES, Key.SITES, Key.CLAIMS, Key.HOLDERS, Key.WAITING, Key.EXPAND)
+        whole = (Key.DUE, Key.READY, Key.HOMES, Key.ROOTS, Key.SITES, Key.CLAIMS, Key.HOLDERS, Key.WAITING, Key.EXPAND)
         whole += (Key.DEFERRED, Key.FAILED, Key.FINISHED, Key.TALLY, Key.ORIGINS)  # type: ignore[assignment]
         listed = self.store.send([("HKEYS", self.key(partition, Key.ORIGINS)) for partition in PARTITIONS])
         for partition, origins in enumerate(listed):

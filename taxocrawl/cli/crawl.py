@@ -67,6 +67,13 @@ _limits = _options(
 @click.option("--exclude", multiple=True, metavar="REGEX", help="Fetch no URL that matches.")
 @click.option("--focus", metavar="CATEGORY", help="Fetch first the links most likely to lead to this category.")
 @click.option("--sitemaps", is_flag=True, help="Also read the sitemaps that the seeds' robots.txt files name.")
+@click.option("--directory", is_flag=True, help="The seeds are web directories: crawl the sites that they list.")
+@click.option(
+    "--learn-sections",
+    is_flag=True,
+    help="Make categories of the seeds' sections and examples of the seeds, then train. "
+    "Seeds that are in no sections are taken for directories.",
+)
 @_manners
 @_worker_options
 @click.option("--restart", is_flag=True, help="Begin this crawl anew instead of resuming it.")
@@ -82,12 +89,13 @@ def crawl(
     from crawler.crawl import CrawlSettings
     from crawler.launch import launch
 
-    settings = CrawlSettings.parse(given)
     _check_output(output)
     seeds = _read_seeds(sources, _REJECTS_SHOWN)
+    given["directory"] |= given["learn_sections"] and not any(seed.sections for seed in seeds.seeds)
+    settings = CrawlSettings.parse(given)
     workspace = open_workspace()
     begun = launch(workspace.catalog, seeds, settings, restart)
-    _run(workspace, begun, workers, settings.proxy, output, discover)
+    _run(workspace, begun, workers, settings.proxy, output, discover, launched=True)
 
 
 @click.command()
@@ -196,19 +204,31 @@ def _check_output(output: Path | None) -> None:
 
 
 def _run(
-    workspace: "Workspace", crawl: "Crawl", workers: int, proxy: str, output: Path | None = None, discover: bool = True
+    workspace: "Workspace",
+    crawl: "Crawl",
+    workers: int,
+    proxy: str,
+    output: Path | None = None,
+    discover: bool = True,
+    launched: bool = False,
 ) -> None:
     from taxocrawl.operations.crawling import run_workers
     from taxocrawl.operations.status import crawl_status, status
 
     before, started = crawl_status(workspace, crawl).fetched, time.monotonic()
     try:
-        run_workers(workspace, crawl, workers, proxy, discover)
+        ending = run_workers(workspace, crawl, workers, proxy, discover)
     except KeyboardInterrupt:
         say("Stopped, with nothing lost. The same command resumes.")
         raise click.exceptions.Exit(130) from None
     for line in crawl_summary(status(workspace), before, time.monotonic() - started):
         say(line)
+    if crawl.settings.learn_sections and launched and ending != "paused":
+        from taxocrawl.operations.sections import learn_sections
+
+        learned = learn_sections(workspace)
+        categories = counted(learned.categories, "category", "categories")
+        say(f"Learned {categories} from {counted(learned.trained.examples, 'listed page')}.")
     if output:
         from taxocrawl.operations.exporting import export
 

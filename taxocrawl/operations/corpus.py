@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from catalog.keys import PageId
 from catalog.record import Record
 from categorizer.document import Document
@@ -18,6 +20,7 @@ _TEXT_CHARS = 20_000  # more than any method reads, and it bounds memory
 class Said(NamedTuple):
     categories: frozenset[str]
     group: str
+    listed: bool = False
 
 
 def examples_by_record(workspace: Workspace, taxonomy: Taxonomy) -> dict[PageId, Said]:
@@ -28,7 +31,9 @@ def examples_by_record(workspace: Workspace, taxonomy: Taxonomy) -> dict[PageId,
         categories = frozenset(filter(None, map(taxonomy.current, example.categories)))
         if id_ and (categories or not example.categories):
             earlier = said.get(id_, Said(categories, ""))
-            said[id_] = Said(earlier.categories | categories, earlier.group or example.group)
+            said[id_] = Said(
+                earlier.categories | categories, earlier.group or example.group, earlier.listed or example.listed
+            )
     return said
 
 
@@ -37,12 +42,18 @@ def read_corpus(
 ) -> Corpus:
     """`said` takes the place of the stored examples, for trying a change before it is made."""
     said = examples_by_record(workspace, taxonomy) if said is None else said
-    examples = [Example(document, *said[id_]) for id_, _, document in read_documents(workspace, said)]
+    examples = [_example(document, said[id_]) for id_, _, document in read_documents(workspace, said)]
     sample = chain.from_iterable(workspace.catalog.records.ids(limit=UNLABELLED_SAMPLE))
     pages = [document for _, _, document in read_documents(workspace, (id_ for id_ in sample if id_ not in said))]
     return Corpus(
         examples, pages, workspace.encoder if with_encoder and (examples or pages) else None, workspace.progress
     )
+
+
+def _example(document: Document, said: Said) -> Example:
+    if said.listed:  # the directory's headings spell out the answer, and unlisted pages will have none
+        document.inbound = [replace(link, headings="") for link in document.inbound]
+    return Example(document, said.categories, said.group)
 
 
 def read_documents(

@@ -4,9 +4,10 @@ import time
 
 import msgspec
 
-from catalog.keys import Key, page_id, partition_of
+from catalog.keys import page_id
 from catalog.pages.attached import read_attached
 from catalog.pages.entries import REDIRECT, STORED, Visit, decode_visit, read_fields, read_pages
+from catalog.sections import Sections
 from crawler.crawl import Crawl, Crawls
 from crawler.frontier.frontier import Frontier
 from crawler.frontier.inspection import place_of
@@ -52,7 +53,7 @@ class Fate(msgspec.Struct):
     depth: int | None = None
     inbound: int = 0
     linked_from: list[str] = []  # a sample
-    sections: list[list[str]] = []
+    sections: list[tuple[str, ...]] = []
 
 
 def why(workspace: Workspace, text: str) -> Fate:
@@ -60,15 +61,14 @@ def why(workspace: Workspace, text: str) -> Fate:
     id_ = page_id(url)
     inbound = read_attached(store, [id_])[id_].inbound
     sources = [(u or b"").decode() for (u,) in read_fields(store, inbound.sources, "url")]
-    sections = store.call("HGET", store.key(partition_of(id_), Key.SECTIONS), url)
-    fate = Fate(
-        url, "", "", inbound=inbound.total, linked_from=sources, sections=msgspec.json.decode(sections or b"[]")
-    )
+    fate = Fate(url, "", "", inbound=inbound.total, linked_from=sources)
 
     [[stored]] = read_fields(store, [id_], "visit")
     visit, crawl = decode_visit(stored) if stored else None, Crawls(store).current()
     [record_id] = catalog.records.resolve([url])
     [record] = catalog.records.load([record_id], with_text=False) if record_id else [None]
+    names = (record.url, *record.aliases) if record else (url,)
+    fate.sections = sorted({section for name in names for section in Sections(store).of(name)})
     if visit:
         fate.visited_at, fate.depth = visit.at, visit.depth if visit.depth >= 0 else None
     if record and visit:
