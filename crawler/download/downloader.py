@@ -1,8 +1,10 @@
 """A Scrapy downloader without slots, queues or delays, which the frontier has already seen to."""
 
 import asyncio
+from functools import cached_property
 from typing import Any
 
+from pydispatch import dispatcher
 from scrapy import Request, signals
 from scrapy.core.downloader import Downloader
 from scrapy.crawler import Crawler
@@ -30,12 +32,19 @@ class DirectDownloader(Downloader):
         """Drop the downloads in flight, as Scrapy asks on a second Ctrl-C."""
         return sum(task.cancel() for task in self._tasks)
 
+    @cached_property
+    def _has_listeners(self) -> bool:
+        """Asked once, at the first download. Sending these signals to nobody costs a tenth of a request's time."""
+        sent = signals.request_reached_downloader, signals.response_downloaded, signals.request_left_downloader
+        return any(list(dispatcher.getAllReceivers(self.signals.sender, signal)) for signal in sent)
+
     async def _fetch(self, request: Request) -> Response | Request:
         self.active.add(request)
+        download = self._download_with_signals if self._has_listeners else self.handlers.download_request_async
         try:
             if self.middleware.middlewares:
-                return await self.middleware.download_async(self._download_with_signals, request)
-            return await self._download_with_signals(request)
+                return await self.middleware.download_async(download, request)
+            return await download(request)
         finally:
             self.active.discard(request)
 

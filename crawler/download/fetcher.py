@@ -32,9 +32,10 @@ class Fetcher:
         `trusted` lifts the address rule. `truncate` keeps the first `max_bytes` of a larger body.
         `etag` and `last_modified` are an earlier response's headers, decoded as Latin-1.
         """
-        split_url(url)  # Scrapy would refuse a bad URL too, but with several kinds of error
+        origin, _ = split_url(url)  # Scrapy would refuse a bad URL too, but with several kinds of error
         download = Download(url, self._rules, trusted, max_bytes, truncate)
-        request = Request(url, meta={DOWNLOAD: download, "verbatim_url": True})
+        handler = "https" if origin.secure else "http"  # naming it spares Scrapy a slow parse of the URL
+        request = Request(url, meta={DOWNLOAD: download, "verbatim_url": True, "download_handler": handler})
         if etag:
             request.headers[b"If-None-Match"] = etag.encode("latin-1", "replace")
         if last_modified:

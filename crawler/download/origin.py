@@ -1,7 +1,6 @@
 """Split a URL into where to connect and what to ask for."""
 
 import re
-import string
 from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import quote
@@ -12,6 +11,7 @@ from crawler.download.addresses import Address, literal_address
 from crawler.download.errors import FetchError
 
 _PARTS = re.compile(r"(https?://[^/?#\\]+)([/?][^#]*)?(?:#.*)?", re.IGNORECASE | re.DOTALL)
+_UNSENDABLE = re.compile(r"[^!-~]+")
 
 
 class Origin(NamedTuple):
@@ -31,7 +31,7 @@ def split_url(url: str) -> tuple[Origin, bytes]:
     parts = _PARTS.fullmatch(url)
     if parts is None:
         raise FetchError("bad-url", "not an http or https URL")
-    path = quote(parts[2] or "/", safe=string.punctuation, errors="replace").encode()
+    path = _UNSENDABLE.sub(lambda run: quote(run[0], errors="replace"), parts[2] or "/").encode()
     return _parse_origin(parts[1]), path if path.startswith(b"/") else b"/" + path
 
 

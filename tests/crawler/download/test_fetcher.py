@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from scrapy import Spider
+from scrapy import Spider, signals
 from scrapy.exceptions import IgnoreRequest
 
 from crawler.download.errors import FetchError
@@ -40,6 +40,15 @@ class Probe(Spider):
 
 
 class UsersMiddleware:
+    @classmethod
+    def from_crawler(cls, crawler):
+        middleware = cls()
+        crawler.signals.connect(middleware.downloaded, signals.response_downloaded)
+        return middleware
+
+    def downloaded(self, request):
+        request.meta["mark"] = b"!"
+
     def process_request(self, request):
         request.headers["User-Agent"] = "theirs"
         if request.url.endswith("/ignored"):
@@ -51,7 +60,7 @@ class UsersMiddleware:
         return None
 
     def process_response(self, request, response):
-        return response.replace(body=response.body.upper())
+        return response.replace(body=response.body.upper() + request.meta["mark"])
 
 
 @pytest.fixture
@@ -89,7 +98,7 @@ def test_one_exchange_a_request_and_none_of_scrapys_defaults(web, other):
 def test_a_users_middleware_works_but_cannot_carry_trust_elsewhere(web, other):
     middlewares = {"tests.crawler.download.test_fetcher.UsersMiddleware": 500}
     outcomes = probe(web, other, "/ /ignored /elsewhere /proxied", middlewares)
-    assert (outcomes["/"][1], outcomes["/proxied"][1]) == ("HOME", "BY PROXY")
+    assert (outcomes["/"][1], outcomes["/proxied"][1]) == ("HOME!", "BY PROXY!")
     assert (outcomes["/ignored"], outcomes["/elsewhere"]) == ("ignored", "private-address")
     assert web.log[0].headers.get_all("User-Agent") == ["theirs"]
     assert other.paths() == ["/proxied"]
