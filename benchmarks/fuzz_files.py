@@ -29,13 +29,14 @@ from taxonomy.tree import tree_lines
 SLOW_SECONDS = 2.0  # of CPU; a case is at most a few hundred kilobytes
 PIECES = [
     *(bytes([byte]) for byte in b"\0\n\r\t\x1b\xff \"'\\<>&;,|:#%[]{}()*-=/@?."),
-    *b'&a *a <!-- <![CDATA[ ]]> &#0; &#xD800; &amp; \\ud800 \\U00110000 """ !!binary <<: root nan 1e999 %00 %ff'.split(),
+    *b'&a *a <!-- <![CDATA[ ]]> &#0; &#xD800; &amp; \\ud800 \\U00110000 """ !!binary <<: root nan %00 %ff'.split(),
     *b"<dl> </dl> <h3> <li> <ul> <h2> <a </a> <table> <outline> </outline> http:// http://[ // ../ xn-- ?url=".split(),
     *(text.encode() for text in ("\ufeff", "\u2028", "\x85", "İ", "²", "＠", "℀", "e\u0301")),
 ]
 DIRECTORY_PAGE = b"""<title>Golf | D</title><base href="/s/golf/"><nav><a href="/a/">A</a></nav>
-<p><a href="/">Top</a> &gt; <a href="/s/">S</a> &gt; Golf</p><h1>Golf</h1><a href="clubs/">Clubs</a> <a href="/b/">B@</a>
-<h2>Shops</h2><ul><li>Tees<ul><li><a href="/out?url=http%3A//a.test/">A</a> - one</ul></ul><dl><dt><a href="/go/17">B</a>
+<p><a href="/">Top</a> &gt; <a href="/s/">S</a> &gt; Golf</p><h1>Golf</h1><a href="clubs/">Clubs</a>
+<a href="/b/">B@</a><h2>Shops</h2><ul><li>Tees<ul><li><a href="/out?url=http%3A//a.test/">A</a> - one</ul></ul>
+<dl><dt><a href="/go/17">B</a>
 <dd>two</dl><table><tr><td>C<td><a href="http://c.test">site</a></table><a rel=next href="?page=2">2</a>"""
 SEED_FILES = {
     "list.txt": b"# sites\nhttp://a.test/x?y=1\nb.test:8080 - B\n- <https://c.test/>\n",

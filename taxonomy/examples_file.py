@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from taxonomy.errors import UserError
 from taxonomy.tables import read_table
-from taxonomy.text import MEGABYTE, decode, quoted, read_bytes
+from taxonomy.text import MEGABYTE, decode, one_line, quoted, read_bytes
 
 MAX_BYTES = 256 * MEGABYTE
 URL_HEADINGS = dict.fromkeys(["url", "urls", "uri", "link", "address", "website", "web site", "page url"], "url")
@@ -28,11 +28,12 @@ def read_examples(path: Path | str) -> list[ExampleRow]:
         table.columns = {"url": [0], "category": [1], "group": [2]}
     examples = []
     for row in table.sound_rows(str(path)):
-        url, group = table.cell(row, "url"), table.cell(row, "group")
+        url, group = table.cell(row, "url"), one_line(table.cell(row, "group"))
         if not _ADDRESS.match(url):
             hint = "" if table.header else "; the header should name the columns `url` and `category`"
             raise UserError(f"{path}:{row.line}: {quoted(url)} is not a URL{hint}")
-        examples += [ExampleRow(url, category, group, row.line) for category in table.cells(row, "category") or [""]]
+        for category in table.cells(row, "category") or [""]:
+            examples.append(ExampleRow(url, one_line(category), group, row.line))
     if not examples or not (table.header or any(example.category for example in examples)):
         raise UserError(f"{path} holds no examples; it needs the columns `url` and `category`")
     return examples

@@ -10,9 +10,10 @@ from lxml import etree
 
 Element: TypeAlias = etree._Element
 _CHUNK = 1 << 18
+_MAX_TEXT = 4000  # also keeps `&#...;` under the number of digits at which int() raises
 _PROLOG = re.compile(r"\A(\s*)<\?xml[^>]{0,200}>")
-_CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f]")
-_AMPERSAND = re.compile(r"<!\[CDATA\[.*?(?:\]\]>|\Z)|&(?!(?:#\d+|#x[\da-fA-F]+);)(\w+;)?", re.S)
+_CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_AMPERSAND = re.compile(r"<!\[CDATA\[.*?(?:\]\]>|\Z)|&(#?\w{1,32};)?", re.S)
 _TAG = re.compile(r"</?[A-Za-z][^<>]*>")
 
 
@@ -61,8 +62,8 @@ def _mend(match: re.Match[str]) -> str:
     """
     if match[0].startswith("<"):
         return match[0]
-    if characters := html5.get(match[1] or ""):
-        return "".join(f"&#{ord(character)};" for character in characters)
+    if match[1] and (match[1] in html5 or match[1].startswith("#")):
+        return "".join(f"&#{ord(character)};" for character in _CONTROL.sub(" ", html.unescape(match[0])))
     return "&#38;" + match[0][1:]
 
 
@@ -89,7 +90,7 @@ def forget(element: Element) -> None:
 
 def without_tags(text: str) -> str:
     """Descriptions in feeds and dumps are often HTML."""
-    return html.unescape(_TAG.sub(" ", text))
+    return html.unescape(_TAG.sub(" ", text)[:_MAX_TEXT])
 
 
 def _local(name: str) -> str:

@@ -1,5 +1,6 @@
 """Text from people's files: reading it, and making it fit for one line of a terminal."""
 
+import logging
 import re
 import unicodedata
 from collections.abc import Iterable
@@ -11,6 +12,8 @@ from taxonomy.errors import UserError
 MEGABYTE = 1 << 20
 # Control characters, those that reorder a line, and those that UTF-8 or XML cannot carry.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff\ufffe\uffff]")
+
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # it warns of undecodable bytes without saying where
 
 
 def read_bytes(path: Path, limit: int) -> bytes:

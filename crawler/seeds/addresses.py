@@ -9,7 +9,7 @@ from crawler.extraction.limits import MAX_URL_CHARS
 _SCHEME = re.compile(r"[a-zA-Z][a-zA-Z0-9+-]*:(?!\d+(?:[/?#]|$))")
 _WEB_SCHEME = re.compile(r"https?:", re.IGNORECASE)
 _BARE = re.compile(r"(?://)?(?P<host>\[[0-9a-fA-F:.]+\]|[^\s/?#:@\\.][^\s/?#:@\\]*)(?P<port>:\d+)?(?:[/?#].*)?")
-_HOST = re.compile(r"[a-z0-9_-]++(?:\.[a-z0-9_-]++)*+\.?|\[[0-9a-f:.]+\]")
+_SOUND_HOST = re.compile(r"https?://(?:[a-z0-9_-]++(?:\.[a-z0-9_-]++)*+\.?|\[[0-9a-f:.]+\])[:/]")
 _IP_ADDRESS = re.compile(r"\d+\.\d+\.\d+\.\d+|\[.*")
 _PRIVATE_DOMAINS = {"test", "example", "invalid", "localhost", "local", "internal", "lan"}
 
@@ -20,13 +20,14 @@ def seed_url(address: str) -> str | None:
         bare = _BARE.fullmatch(address)
         if not bare or _SCHEME.match(address):
             return None
-        url = normalize(("https://" if bare["port"] == ":443" else "http://") + address.removeprefix("//"))
+        scheme = "https://" if bare["port"] == ":443" else "http://"
+        url = normalize(scheme + address.removeprefix("//") + ("/" if address == bare["host"] else ""))
         if url is None or not (bare["port"] or _IP_ADDRESS.fullmatch(bare["host"]) or _is_domain(host_of(url))):
             return None
     elif (url := normalize(address)) is None:
         return None
     # Browsers let `a.test,b.test` pass for a host, but no such name can be looked up.
-    return url if len(url) <= MAX_URL_CHARS and _HOST.fullmatch(host_of(url)) else None
+    return url if len(url) <= MAX_URL_CHARS and _SOUND_HOST.match(url) else None
 
 
 def why_not(address: str) -> str:

@@ -1,15 +1,15 @@
 """Read one page of a web directory, a links page or an "awesome" list. Nothing here fetches anything."""
 
 import re
-import warnings
+from functools import cache
 
 import msgspec
-from bs4 import BeautifulSoup, Tag, UnusualUsageWarning
+from bs4 import BeautifulSoup, Tag
 from w3lib.encoding import html_to_unicode
 
-from catalog.urls import normalize
+from catalog.urls import normalize, resolver
 from crawler.extraction.limits import MAX_DESCRIPTION_CHARS, MAX_HTML_BYTES, MAX_TITLE_CHARS, MAX_URL_CHARS
-from crawler.seeds.directory_lines import Line, Piece, lines_of
+from crawler.seeds.directory_lines import Line, Piece, lines_of, parse
 from crawler.seeds.directory_links import Scope, is_below, is_share_button, place_of, same_host, unwrapped
 from crawler.seeds.directory_sections import breadcrumb_lines, continuations, own_section
 from crawler.seeds.headings import Headings, section_name
@@ -17,7 +17,6 @@ from taxonomy.graph import MAX_DEPTH
 from taxonomy.sections import Section
 from taxonomy.text import one_line
 
-MAX_TAGS = 100_000  # the rest of a page is ignored
 _LABEL_LEVEL = 7  # a line in bold ranks below every real heading, and a list item that heads a list below that
 _MAX_LABEL_WORDS = 6
 _SMALL_PRINT = re.compile(
@@ -61,9 +60,7 @@ class DirectoryPage(msgspec.Struct):
 
 def read_directory_page(url: str, body: bytes, content_type: str, root_url: str) -> DirectoryPage:
     """`root_url` is where the directory starts, after any redirect. URLs are normalized. No body makes this raise."""
-    text = html_to_unicode(content_type, body[:MAX_HTML_BYTES])[1]
-    with warnings.catch_warnings(action="ignore", category=UnusualUsageWarning):
-        soup = BeautifulSoup("<".join(text.split("<", MAX_TAGS)[:MAX_TAGS]), "lxml")
+    soup = parse(html_to_unicode(content_type, body[:MAX_HTML_BYTES])[1])
     return _Reader(soup, url, Scope(root_url)).read()
 
 
@@ -92,6 +89,7 @@ class _Reader:
         self.soup, self.url, self.scope = soup, url, scope
         base = soup.find("base", href=True)
         self.base = (normalize(str(base["href"]), url) if base else None) or url
+        self._resolved = cache(resolver(self.base))
         # On a code host the list is the rendered README, and the host's other pages are listed sites like any.
         self.readme = soup.find(class_="markdown-body")
         self.more, self.place = continuations(soup.find_all(["a", "link"], href=True), self.resolve, url, scope)
@@ -103,7 +101,7 @@ class _Reader:
 
     def resolve(self, anchor: Tag | None) -> str | None:
         href = str(anchor["href"]).strip() if anchor else "#"
-        return None if href.startswith("#") or len(href) > MAX_URL_CHARS else normalize(href, self.base)
+        return None if href.startswith("#") or len(href) > MAX_URL_CHARS else self._resolved(href)
 
     def read(self) -> DirectoryPage:
         lines = list(lines_of(self.readme or self.soup))
@@ -117,7 +115,9 @@ class _Reader:
                 self._read_line(line)
         entries = {(item.url, item.section): item.entry() for item in reversed(self.items)}
         subsections = self.subsections if self.subsections or entries else self.in_menus
-        return DirectoryPage(self.section, list(subsections.values()), self.more, list(reversed(entries.values())))
+        return DirectoryPage(
+            self.section, list(subsections.values()), list(self.more), list(reversed(entries.values()))
+        )
 
     def _heading(self, lines: list[Line]) -> str:
         """The page's title: its first heading that is not the site's name, or else the start of its <title>."""
@@ -146,8 +146,10 @@ class _Reader:
             self.headings.close(level)
             self.open, self.card = None, _Item("", text, self.section + self.headings.section, 0)
             self.headings.open(level, text)
-        elif lists_sites and context.list_depth:
-            self.headings.close(_LABEL_LEVEL + context.list_depth)
+        elif lists_sites and (context.heading or context.list_depth):
+            self.headings.close(context.heading or _LABEL_LEVEL + context.list_depth)
+        elif not lists_sites and any(self.resolve(piece.anchor) in self.more for piece, _ in pieces):
+            self.open = self.card = None  # the pager describes nothing
         if not self.headings.is_aside:
             self._read_pieces(pieces, line)
 

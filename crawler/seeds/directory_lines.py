@@ -1,11 +1,13 @@
 """A directory page as the lines that a reader sees, whatever tags lay them out."""
 
 import re
+import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import count
+from typing import Any
 
-from bs4 import NavigableString, Tag
+from bs4 import BeautifulSoup, NavigableString, Tag, UnusualUsageWarning
 
 _UNSEEN = {"script", "style", "template", "noscript", "head", "select", "button", "svg", "iframe", "textarea"}
 _INLINE = {"a", "abbr", "b", "big", "cite", "code", "del", "em", "font", "i", "img", "kbd", "mark", "s", "small"}
@@ -20,6 +22,25 @@ _FURNITURE_CLASS = re.compile(
 )
 _BREADCRUMBS = re.compile(r"crumb", re.IGNORECASE)
 _MAX_LIST_DEPTH = 8
+MAX_TAGS = 50_000  # opening and closing; the rest of a page is ignored
+_MAX_NESTING = 100
+
+
+class _Soup(BeautifulSoup):
+    """Each new node costs time in proportion to its depth, so tags that are left open become siblings."""
+
+    def handle_starttag(self, name: str, *args: Any, **kwargs: Any) -> Tag | None:
+        self.endData()
+        if name == "a":
+            self.handle_endtag("a")
+        if len(self.tagStack) > _MAX_NESTING:
+            self.popTag()
+        return super().handle_starttag(name, *args, **kwargs)
+
+
+def parse(html: str) -> BeautifulSoup:
+    with warnings.catch_warnings(action="ignore", category=UnusualUsageWarning):
+        return _Soup("<".join(html.split("<", MAX_TAGS)[:MAX_TAGS]), "lxml")
 
 
 @dataclass(frozen=True)
@@ -55,7 +76,7 @@ class Line:
 
 
 def lines_of(root: Tag) -> Iterator[Line]:
-    """One pass, without recursion, since pages leave tags open to any depth."""
+    """One pass, in the order of the page."""
     items, definition = count(1), 0
     holders = {id(above) for core in root.find_all(["main", "h1"], limit=2) for above in core.parents}
     line: Line | None = None

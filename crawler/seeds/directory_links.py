@@ -1,6 +1,7 @@
 """What a directory's URLs tell: which are its own pages, which continue a page, and which lead out."""
 
 import re
+from functools import lru_cache
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from catalog.urls import normalize
@@ -28,6 +29,7 @@ _PREFIXES = {"category", "categories", "cat", "c", "dir", "directory", "section"
 Place = tuple[str, tuple[tuple[str, str], ...]]
 
 
+@lru_cache(maxsize=256)
 def place_of(url: str) -> Place:
     """A path and a query that are the same for all the pages of a section, and for all spellings of them."""
     parts = urlsplit(url)

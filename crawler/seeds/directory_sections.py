@@ -22,8 +22,8 @@ _SEPARATOR = re.compile(r"[>›»→]|(?:^|\s)[/:|](?:\s|$)|^:|::")
 _LEAD_IN = re.compile(r"you are (?:here|in)|location|path|", re.IGNORECASE)
 
 
-def continuations(anchors: Iterable[Tag], resolve: Resolve, url: str, scope: Scope) -> tuple[list[str], Place]:
-    """The URLs of the section's other pages, and the place that they all share."""
+def continuations(anchors: Iterable[Tag], resolve: Resolve, url: str, scope: Scope) -> tuple[dict[str, None], Place]:
+    """The URLs of the section's other pages, in order, and the place that they all share."""
     own = shared = place_of(url)
     more: dict[str, None] = {}
     for anchor in anchors:
@@ -39,7 +39,7 @@ def continuations(anchors: Iterable[Tag], resolve: Resolve, url: str, scope: Sco
             more[target] = None
         elif counts_pages and text and unnumbered(own) in (place, unnumbered(place)):
             more[target], shared = None, unnumbered(own)
-    return list(more), shared
+    return more, shared
 
 
 def breadcrumb_lines(lines: list[Line], resolve: Resolve, place: Place, scope: Scope) -> list[Line]:

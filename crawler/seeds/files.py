@@ -43,7 +43,7 @@ def file_mentions(file: IO[bytes], suffix: str = "") -> Iterator[Mention]:
 def _mentions(data: bytes, suffix: str) -> Iterator[Mention]:
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         return iter([Mention(1, "", fault="a workbook or an archive; save it as CSV, or unpack it")])
-    if data.startswith((b"%PDF-", b"\x89PNG", b"\xff\xd8\xff")) or "\0\0" in decode(data[:SNIFFED]):
+    if data.startswith((b"%PDF-", b"\x89PNG", b"\xff\xd8\xff")) or bytes(8) in data[:SNIFFED]:
         return iter([Mention(1, "", fault="not a text file")])
     text = decode(data)
     start = text[:SNIFFED].lstrip()

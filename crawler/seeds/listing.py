@@ -3,16 +3,18 @@
 import zlib
 from itertools import islice
 
+from w3lib.encoding import html_to_unicode
+
 from crawler.seeds.addresses import seed_url
 from crawler.seeds.feeds import feed_mentions, is_feed
 from crawler.seeds.files import GZIP_MAGIC, SNIFFED
 from crawler.seeds.model import Mention
-from taxonomy.text import MEGABYTE, decode
+from taxonomy.text import MEGABYTE
 
 # The sitemap protocol's own limits.
 MAX_LISTING_BYTES = 50 * MEGABYTE
 MAX_LISTING_URLS = 50_000
-_MAX_TAGS = 2_000_000  # 40 for each of those URLs; each takes time and memory, whether or not it holds a URL
+_MAX_TAGS = 1_000_000  # 20 for each of those URLs; each takes time and memory, whether or not it holds a URL
 
 
 def read_listing(body: bytes, url: str) -> tuple[list[str], list[str]]:
@@ -25,7 +27,7 @@ def read_listing(body: bytes, url: str) -> tuple[list[str], list[str]]:
             body = zlib.decompressobj(zlib.MAX_WBITS | 16).decompress(body, MAX_LISTING_BYTES)
         except zlib.error:
             return [], []
-    text = decode(body[:MAX_LISTING_BYTES])
+    text = html_to_unicode(None, body[:MAX_LISTING_BYTES])[1]
     if is_feed(text[:SNIFFED]):
         while text.count("<") + text.count("&") > _MAX_TAGS:
             text = text[: len(text) * 3 // 4]

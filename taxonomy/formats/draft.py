@@ -16,7 +16,7 @@ class Draft:
         self._categories: list[Category] = []
         self._retired: dict[str, str | None] = {}
         self._lines: dict[str, int] = {}
-        self._sections: dict[Section, tuple[int, str, tuple[str, ...]]] = {}  # line, description, keywords
+        self._sections: dict[Section, tuple[int, str, list[str]]] = {}  # line, description, keywords
         self.links: list[tuple[Section, Section]] = []  # (second parent, child)
 
     def error(self, line: int, message: str) -> UserError:
@@ -58,11 +58,12 @@ class Draft:
         if len(section) > MAX_DEPTH:
             raise self.error(line, f"more than {MAX_DEPTH} levels deep")
         for end in range(1, len(section) + 1):
-            self._sections.setdefault(section[:end], (line, "", ()))
+            self._sections.setdefault(section[:end], (line, "", []))
         self._check_count(line)
         if section:
             first, described, words = self._sections[section]
-            self._sections[section] = first, described or description, (*words, *keywords)
+            words.extend(keywords)
+            self._sections[section] = first, described or description, words
 
     def retire(self, line: int, id: str, forward: str) -> None:
         if not one_line(id):

@@ -4,7 +4,9 @@ rdflib's parsers are given text and never a location, so they have nothing to fe
 """
 
 import io
+import logging
 import re
+import warnings
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
@@ -23,6 +25,9 @@ from taxonomy.formats.draft import Draft
 RELATIVE = "http://relative.invalid/"  # what relative references are resolved against
 Property = tuple[str, URIRef | Literal]  # a prefixed name and its value
 _MAX_XML_LITERAL = 200  # pieces of markup in one value; rdflib parses the value again for each
+
+# Its complaints about odd URIs and values would put a file's raw text, and tracebacks, on the terminal.
+logging.getLogger("rdflib.term").setLevel(logging.ERROR)
 
 
 class Statements(Graph):
@@ -54,7 +59,8 @@ class Statements(Graph):
 def parse(text: str, draft: Draft) -> Statements:
     statements = Statements()
     try:
-        (_parse_turtle if draft.format == "turtle" else _parse_xml)(text, statements)
+        with warnings.catch_warnings(action="ignore"):
+            (_parse_turtle if draft.format == "turtle" else _parse_xml)(text, statements)
     except DefusedXmlException:
         raise draft.error(
             statements.line(), "XML entities are not read; save the file without them, or as Turtle"
@@ -80,6 +86,10 @@ def _parse_turtle(text: str, statements: Statements) -> None:
 
 class _Handler(RDFXMLHandler):
     pieces = 0
+
+    def absolutize(self, uri: str) -> URIRef:
+        """rdflib would respell some URIs that are absolute already."""
+        return URIRef(uri) if re.match(r"[A-Za-z][A-Za-z0-9+.-]*:", uri) else super().absolutize(uri)
 
     def property_element_start(self, *args: Any) -> None:
         self.pieces = 0

@@ -96,6 +96,8 @@ class _Rows:
             if cell(row, "merged into") or cell(row, "retired").lower() not in ("", "no", "n", "false", "0"):
                 self.draft.retire(row.line, id_, cell(row, "merged into"))
                 continue
+            if id_ and not name and "name" in self.table.columns:  # a total, perhaps, or a note under the table
+                raise self.draft.error(row.line, f"{quoted(id_)} has no name")
             terms = (item.rpartition("=") for item in _items(cell(row, "terms"), comma=", "))
             self.draft.add(
                 row.line,

@@ -13,6 +13,7 @@ from taxonomy.text import did_you_mean, quoted
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _Dumper = getattr(yaml, "CSafeDumper", yaml.SafeDumper)
 _MAX_NESTING = 2 * MAX_DEPTH + 4  # each level of `children` is a list and a mapping
+_MAX_VALUES = 2_000_000  # the parser keeps some hundreds of bytes for each
 _MAX_ALIASED = 5_000_000  # characters that aliases may repeat: ample for shared lists of keywords
 _TEXTS = ("id", "name", "description", "uri", "threshold")
 _KEYS = (*_TEXTS, "parents", "keywords", "terms", "children")
@@ -51,7 +52,9 @@ def _check_size(text: str, draft: Draft) -> None:
     sizes: dict[str, int] = {}
     opened: list[tuple[str | None, int]] = []
     size = aliased = 0
-    for event in yaml.parse(text, _Loader):
+    for values, event in enumerate(yaml.parse(text, _Loader)):
+        if values > _MAX_VALUES:
+            raise draft.error(_line(event), f"more than {_MAX_VALUES:,} keys and values")
         if isinstance(event, yaml.ScalarEvent):
             size += len(event.value) + 1
             if event.anchor:

@@ -53,7 +53,7 @@ def taxonomies(draw):
             tuple(draw(st.lists(st.sampled_from(ids[:at]), max_size=2, unique=True))) if at else (),
             draw(st.just("") | words),
             tuple(draw(st.lists(words, max_size=3, unique=True))),
-            draw(st.sampled_from(["", f"https://vocabulary.test/c?n={at}&v=1"])),
+            draw(st.sampled_from(["", f"https://vocabulary.test/c?n={at}&v=1", f"http://v.test/../{at}?"])),
             draw(st.none() | st.floats(0, 1)),
             draw(st.dictionaries(words, st.floats(-1, 1), max_size=2)),
         )

@@ -16,8 +16,9 @@ PAGE = "http://a.test/p?a=1&copy=2"
         "<i:image><i:loc>http://a.test/i</i:loc></i:image></url></urlset>",
         "<urlset><url><loc>file:///x</loc><b></url></url><url><loc>/p?a=1&amp;copy=2</loc></url></urlset>",
         f"<rss><channel><link>http://a.test/</link><image><url>http://a.test/i</url></image>"
-        f"<item><title>&nbsp;</title><link><![CDATA[{PAGE}]]></link></item></channel></rss>",
-        f"<rss><channel><item><guid>{PAGE}</guid></item><item><guid isPermaLink='false'>7</guid></item></channel></rss>",
+        f"<item><title>&nbsp;&#xD800;&#0;</title><link><![CDATA[{PAGE}]]></link></item></channel></rss>",
+        f"<rss><channel><item><guid>{PAGE}</guid></item><item><guid isPermaLink='false'>7</guid></item>"
+        "</channel></rss>",
         "<feed xml:base='/p'><entry><link rel='edit' href='/e'/><link href='?a=1&amp;copy=2'/></entry></feed>",
         f"{PAGE}\nnot a URL\n{PAGE}\n",
     ],

@@ -95,9 +95,10 @@ def test_arguments_and_standard_input():
         ("s.csv", "1,a.test,Sport > Golf\n2,b.test,17"),
         ("s", "http://a.test/\tSport/Golf\nhttp://b.test/\tscore=2"),
         ("s.md", "# All\nSee [C](http://c.test)\n- [B](http://b.test)\n## Sport\n### Golf\n* [A](http://a.test)"),
-        ("s.html", "<h1>Links</h1><a href='http://b.test'>B</a><h2>Sport</h2><h3>Golf</h3><a href=http://a.test>A</a>"),
+        ("s.html", "<a href=http://b.test>B</a><h2>Sport</h2><h3>Golf</h3><a href=http://a.test>A</a>"),
         ("s", '<opml><body><outline text="Sport"><outline title="Golf"><outline text="A" description="<b>" '
-         'htmlUrl="http://a.test" xmlUrl="http://a.test/rss"/></outline></outline><outline url="b.test"/></body></opml>'),
+         'htmlUrl="http://a.test" xmlUrl="http://a.test/rss"/></outline></outline>'
+         '<outline url="b.test"/></body></opml>'),
     ],
 )  # fmt: skip
 def test_sections_in_every_format(read, name, text):

@@ -105,6 +105,7 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n}: &a{n} [{f'*a{n - 1},' * 9}]\n" for n
         ("csv", "id,name,parnets\na,A,", "f:1: .*did you mean 'parents'"),
         ("csv", 'id,name\na,"A\nb,B', "f:2: a quotation mark"),
         ("csv", "id,name\na,Wine, beer", "f:2: more cells"),
+        ("csv", "id,name\na,A\nTotal", "f:3: 'Total' has no name"),
         ("csv", "a,A\nb,B", "no header"),
         ("csv", "Tier 1,Tier 2\nA,\n,B", "f:3: a level is empty"),
         ("paths", "A\n" + "/".join("x" * 40), "f:2: .*levels deep"),
