@@ -82,18 +82,18 @@ sections:
       pages: 20
       titles: ["{town} Curling Club", "Winter curling in {town}", "Curling at {town}"]
       sentences:
-      - Curling is the winter sport of {town}, played on [two|four|six] sheets of pebbled ice.
-      - Each curler slides two granite stones down the ice towards the house.
+      - Curling is the winter sport of {town}, played on [two|four|six] pebbled sheets.
+      - Each curler slides two granite stones down the frozen sheet towards the house.
       - The skip calls the line while the sweepers work their brooms ahead of the curling stone.
       - Our [winter|midwinter] bonspiel draws [twelve|twenty] curling teams from as far as {rival}.
       - In a cold winter the curlers carry their stones out to the frozen [loch|mill pond].
-      - Sweeping warms the ice, so that a curling stone travels farther and curls less.
+      - Sweeping keeps a curling stone straight, and a curler warm on a cold winter night.
       - With the hammer in the [eighth|last] end, our skip drew a stone to the button.
-      - Curling brooms and sliders are lent free; dress for the cold and wear clean shoes on the ice.
+      - Curling brooms and sliders are lent free; dress for winter and bring clean shoes.
       - Every Winter Olympics brings a rush of people who want to try curling.
       - Push off from the hack and let go of the stone before the hog line.
-      - A [guard|takeout] by the lead left {rival} with no stones in the house.
-      - The curling ice is pebbled with a fine spray, frozen hard before each bonspiel.
+      - A [guard|takeout] by the lead left {rival} with no stones in the house at the winter final.
+      - Each curling sheet is pebbled with a fine spray, frozen hard before a bonspiel.
       - Wheelchair curling runs all winter, with stones delivered by cue and no sweeping.
       - Snow is swept off the frozen pond by broom before the curlers mark out a sheet.
   Ball games:
