@@ -2,13 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from typing import Literal
 
-import msgspec
 import numpy as np
 from scipy.sparse import csr_array
 
 from categorizer.document import Document
+from categorizer.label import Decisions, Label, Labelling
 from categorizer.model import Model, Scores
 from taxonomy.graph import ROOT, Taxonomy
 
@@ -16,29 +15,6 @@ CANDIDATES = 3
 BATCH = 256  # pages scored at once, which bounds memory whatever the caller passes
 STOPPING_ODDS = 0.5  # the part of an internal category's score that its children leave counts this much as a candidate
 PATH_SEPARATOR = " > "
-
-
-class Label(msgspec.Struct, frozen=True, gc=False):
-    id: str
-    name: str
-    score: float
-    source: Literal["model", "curator"] = "model"
-
-
-class Labelling(msgspec.Struct, gc=False):
-    labels: list[Label]  # most specific only, best first
-    candidates: list[Label]  # the likeliest places to file the page; none is another's ancestor
-    ancestors: list[str]
-    paths: list[str]
-    negative_of: list[str]
-    uncertainty: float  # from 0 to 1: how much a curator's answer would teach
-
-
-class Decisions(msgspec.Struct, frozen=True):
-    """What curators have said of one page. A pin also displaces the model's labels above and below it."""
-
-    pinned: frozenset[str] = frozenset()
-    forbidden: frozenset[str] = frozenset()  # with their descendants, unless those are pinned
 
 
 class Labeller:
@@ -69,17 +45,18 @@ class Labeller:
         labellings = []
         for start in range(0, len(documents), BATCH):
             batch = slice(start, start + BATCH)
-            labellings += self.label_scores(self.model.score(documents[batch]), decisions and decisions[batch])
+            labellings += self._label(*self.model.assess(documents[batch]), decisions and decisions[batch])
         return labellings
 
-    def label_scores(self, scores: Scores, decisions: Sequence[Decisions | None] | None = None) -> list[Labelling]:
-        """The same, for a caller that has the model's scores already."""
+    def _label(
+        self, scores: Scores, filing: Scores | None, decisions: Sequence[Decisions | None] | None
+    ) -> list[Labelling]:
         uncertainties = np.round(self.model.uncertainty(scores, self.thresholds).astype(float), 4).tolist()
         matched = scores >= self.thresholds
-        filing = scores.copy()
-        filing[:, self._internal] = STOPPING_ODDS * np.maximum(
-            scores[:, self._internal] - (self._children @ scores.T).T, 0
-        )
+        if filing is None:
+            filing = scores.copy()
+            left = scores[:, self._internal] - (self._children @ scores.T).T
+            filing[:, self._internal] = STOPPING_ODDS * np.maximum(left, 0)
         filing[:, self._unknown] = -1
         pins = {
             row: self._decide(decided, matched[row], filing[row])

@@ -34,6 +34,15 @@ class Corpus:
     encoder: "Encoder | None" = None
     report: Callable[[str], None] = field(default=lambda message: None)
 
+    def examples_in(self, taxonomy: Taxonomy) -> list[Example]:
+        """The examples with their ids as they stand today, less those whose categories are all gone."""
+        current = [
+            (example, frozenset(filter(None, map(taxonomy.current, example.categories)))) for example in self.examples
+        ]
+        return [
+            Example(example.document, ids, example.group) for example, ids in current if ids or not example.categories
+        ]
+
 
 @dataclass(frozen=True)
 class Reason:
@@ -79,6 +88,10 @@ class Model(ABC):
     @classmethod
     @abstractmethod
     def from_state(cls, values: Mapping[str, Any], arrays: Mapping[str, NDArray[Any]]) -> Self: ...
+
+    def assess(self, documents: Sequence[Document]) -> tuple[Scores, Scores | None]:
+        """`score`, and if the method knows it, how likely a page is to be filed in each category and not below it."""
+        return self.score(documents), None
 
     def uncertainty(self, scores: Scores, thresholds: Scores) -> Scores:
         """(documents,), from 0 to 1: how much a label would teach. By default, how near a score is to its threshold."""

@@ -2,14 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
 
 import msgspec
 
+from categorizer.label import Labelling
 from taxonomy.graph import ROOT, Taxonomy
-
-if TYPE_CHECKING:
-    from categorizer.labeller import Labelling
 
 CONFUSIONS_KEPT = 20
 
@@ -53,7 +50,7 @@ class Quality(msgspec.Struct, frozen=True):
         return sum(scores) / max(len(scores), 1)
 
 
-def measure(taxonomy: Taxonomy, truths: Sequence[frozenset[str]], labellings: Sequence["Labelling"]) -> Quality:
+def measure(taxonomy: Taxonomy, truths: Sequence[frozenset[str]], labellings: Sequence[Labelling]) -> Quality:
     """Compare each page's labelling with its true categories, which must be in the taxonomy."""
     true, given, right = Counter[str](), Counter[str](), Counter[str]()
     confused = Counter[tuple[str, str]]()

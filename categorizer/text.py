@@ -15,16 +15,27 @@ STEMMER = "snowball-english"  # for a model to record
 STOP_WORDS = frozenset(files(__package__).joinpath("stop_words.txt").read_text("utf-8").split())
 
 _RUN = regex.compile(rf"(?V1)([[{UNSPACED}]&&[{LETTER}]]+)|([[{LETTER}]--[{UNSPACED}]]+)")
-_ASCII_WORDS = bytes(ord(chr(code).lower()) if code < 128 and chr(code).isalnum() else 32 for code in range(256))
+_FOLD_ASCII = bytes(code if code > 127 or chr(code).isalnum() else 32 for code in range(256)).lower()
 _stemmers = threading.local()  # a Stemmer must not be shared between threads
 
 
 def words(text: str) -> list[str]:
     """The words of `text` in order and in lower case, stop words included."""
-    found: list[str] = []
+    chunks = text.encode(errors="replace").translate(_FOLD_ASCII).decode().split()
     if text.isascii():
-        return text.encode().translate(_ASCII_WORDS).decode().split()
-    for unspaced, word in _RUN.findall(unicodedata.normalize("NFKC", text).lower().replace("\xad", "")):
+        return chunks
+    found = []
+    for chunk in chunks:
+        if chunk.isascii():
+            found.append(chunk)
+        else:
+            found += _words_beyond_ascii(chunk)
+    return found
+
+
+def _words_beyond_ascii(chunk: str) -> list[str]:
+    found: list[str] = []
+    for unspaced, word in _RUN.findall(unicodedata.normalize("NFKC", chunk).lower().replace("\xad", "")):
         if len(unspaced) > 1:
             found += map(str.__add__, unspaced, unspaced[1:])
         else:

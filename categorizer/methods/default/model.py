@@ -1,87 +1,110 @@
-"""The model: templates, and the calibration that turns a cosine into a probability."""
+"""Scores pages against the templates, and explains the scores."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any, Self
+from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import cached_property
+from typing import Annotated, Any, Self
 
 import msgspec
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
-from scipy.sparse.linalg import LinearOperator, cg
 
 from categorizer.document import Document
-from categorizer.methods.default.terms import Terms
+from categorizer.methods.default import calibration
+from categorizer.methods.default.columns import Columns
+from categorizer.methods.default.templates import Templates
 from categorizer.methods.default.vectors import BLOCKS, PAGE_ONLY, Vectorizer
-from categorizer.methods.default.vocabulary import Vocabulary
+from categorizer.methods.default.vocabulary import Floats, Vocabulary
 from categorizer.model import Corpus, Model, Reason, Scores
-from categorizer.quality import with_ancestors
 from taxonomy.graph import Taxonomy
+
+# How the part of an internal category's score that no child explains counts when candidates are ranked. Once
+# templates are learned, a category in which pages are filed has a column that says so.
+STOPPING_ODDS_WRITTEN, STOPPING_ODDS_LEARNED = 0.5, 0.02
+
+
+class Options(msgspec.Struct, frozen=True):
+    threshold: Annotated[float, msgspec.Meta(gt=0, lt=1)] = 0.4  # F1 peaks where the probability is half of it
+    teach: bool = True  # let the encoder label stored pages to learn from
 
 
 class TemplateModel(Model):
+    """A margin is the cosine between a page and a template, times the template's length; a score is its probability."""
+
     method = "default"
+    Options = Options
 
-    class Options(msgspec.Struct, frozen=True):
-        pass
-
-    def __init__(self, categories: list[str], vectorizer: Vectorizer, weights: csr_array) -> None:
-        self.categories, self.vectorizer, self.weights = categories, vectorizer, weights
-        self.thresholds = np.full(len(categories), 0.5, np.float32)
+    def __init__(self, templates: Templates, options: Any) -> None:
+        self.templates, self.options = templates, options
+        self.categories = templates.columns.taxonomy.ids
+        self.thresholds = np.full(len(self.categories), options.threshold, np.float32)
 
     @classmethod
     def fit(cls, taxonomy: Taxonomy, corpus: Corpus, options: Any = None) -> Self:
-        documents = [example.document for example in corpus.examples]
-        texts = [" ".join((c.name, *c.keywords)) for c in taxonomy]
-        vocabulary = (Vocabulary.learn(documents) if documents else Vocabulary.of_stop_words()).extended(texts)
-        vectorizer = Vectorizer(vocabulary, PAGE_ONLY)
-        terms = Terms(texts)
-        places = (vocabulary.indices(terms.keys) * len(BLOCKS), terms.owners)
-        shape = (vectorizer.width, len(taxonomy))
-        weights = csr_array((np.full(len(terms.keys), 0.3 if documents else 2, np.float32), places), shape=shape)
-        if documents:
-            vectors = vectorizer.vectors(documents)
-            closed = [with_ancestors(taxonomy, example.categories) for example in corpus.examples]
-            targets = np.array([[id_ in ids for id_ in taxonomy.ids] for ids in closed]) - (vectors @ weights)
-            used = np.unique(vectors.indices)
-            narrow, count = vectors[:, used], len(documents)
+        options = options or Options()
+        if taxonomy and (corpus.examples or (corpus.pages and corpus.encoder and options.teach)):
+            from categorizer.methods.default.training import train
 
-            def multiply(flat: NDArray[Any]) -> NDArray[Any]:
-                return (narrow @ (narrow.T @ flat.reshape(count, -1))).ravel() + 0.5 * flat
+            templates, quality = train(taxonomy, corpus, options.teach, lambda templates: cls(templates, options))
+            model = cls(templates, options)
+            model.quality = quality
+            return model
+        columns, vectorizer = Columns.of(taxonomy), Vectorizer(Vocabulary.of_stop_words(), PAGE_ONLY)
+        trust = np.ones(len(columns), np.float32)
+        return cls(Templates.assemble(columns, vectorizer, None, trust, calibration.UNFITTED), options)
 
-            system = LinearOperator((targets.size, targets.size), multiply, dtype=np.float32)
-            learned = narrow.T @ cg(system, targets.astype(np.float32).ravel(), maxiter=25)[0].reshape(count, -1)
-            rows, columns = np.nonzero(abs(learned) > 0.02)
-            weights = weights + csr_array((learned[rows, columns], (used[rows], columns)), shape=shape)
-        return cls(taxonomy.ids, vectorizer, weights)
+    def revise(self, old: Taxonomy, new: Taxonomy, corpus: Callable[[], Corpus], relearn: Collection[str] = ()) -> Self:
+        from categorizer.methods.default.revision import revise
+
+        model = type(self)(revise(self.templates, new, corpus, relearn), self.options)
+        model.quality = self.quality
+        return model
 
     def score(self, documents: Sequence[Document]) -> Scores:
-        margins = (self.vectorizer.vectors(documents) @ self.weights).toarray()
-        return (0.5 + 0.5 * np.tanh(6 * (margins - 0.3))).astype(np.float32)
+        return self.assess(documents)[0]
+
+    def assess(self, documents: Sequence[Document]) -> tuple[Scores, Scores]:
+        templates = self.templates
+        chances = calibration.chances(self.margins(documents), templates.columns, templates.curves)
+        odds = STOPPING_ODDS_LEARNED if templates.learned.nnz else STOPPING_ODDS_WRITTEN
+        return templates.columns.scores(chances, odds)
+
+    def margins(self, documents: Sequence[Document]) -> Floats:
+        """(documents, columns)"""
+        return (self.templates.vectorizer.vectors(documents) @ self._weights).toarray()
 
     def explain(self, document: Document, category: str) -> list[Reason]:
-        return self._reasons(self.vectorizer.vectors([document]).toarray()[0] * self._column(category), 50)
+        """Each term's part in the margin of the template that gave the score, by the field that it was found in."""
+        columns, vectorizer = self.templates.columns, self.templates.vectorizer
+        chances = calibration.chances(self.margins([document]), columns, self.templates.curves)[0]
+        within = {category, *columns.taxonomy.descendants(category)}
+        column = max((c for c, id_ in enumerate(columns.owners) if id_ in within), key=lambda c: chances[c])
+        return self._reasons(vectorizer.contributions(document, self._template(column)), None)
 
     def template(self, category: str, limit: int = 50) -> list[Reason]:
-        return self._reasons(self._column(category), limit)
-
-    def _column(self, category: str) -> Scores:
-        return self.weights[:, [self.categories.index(category)]].toarray()[:, 0]
-
-    def _reasons(self, weights: Scores, limit: int) -> list[Reason]:
-        words = self.vectorizer.vocabulary.words
-        best = [index for index in np.argsort(-weights)[:limit] if weights[index] > 0]
-        return [Reason(words[i // len(BLOCKS)], BLOCKS[i % len(BLOCKS)], float(weights[i])) for i in best]
+        weights = np.max([self._template(column) for column in self.templates.columns.owned_by(category)], axis=0)
+        return self._reasons(np.maximum(weights, 0), limit)
 
     def state(self) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:
-        vocabulary, weights = self.vectorizer.vocabulary, self.weights
-        arrays = {"keys": vocabulary.keys, "rarity": vocabulary.rarity}
-        arrays |= {"data": weights.data, "indices": weights.indices, "edges": weights.indptr}
-        return {"categories": self.categories, "words": vocabulary.words}, arrays
+        values, arrays = self.templates.state()
+        return values | {"options": msgspec.to_builtins(self.options)}, arrays
 
     @classmethod
     def from_state(cls, values: Mapping[str, Any], arrays: Mapping[str, NDArray[Any]]) -> Self:
-        vectorizer = Vectorizer(Vocabulary(arrays["keys"], values["words"], arrays["rarity"]), PAGE_ONLY)
-        shape = (vectorizer.width, len(values["categories"]))
-        return cls(
-            values["categories"], vectorizer, csr_array((arrays["data"], arrays["indices"], arrays["edges"]), shape)
-        )
+        return cls(Templates.from_state(values, arrays), msgspec.convert(values["options"], Options))
+
+    @cached_property
+    def _weights(self) -> csr_array:
+        return self.templates.learned + self.templates.written
+
+    def _template(self, column: int) -> Floats:
+        """(terms, blocks)"""
+        return self._weights[:, [column]].toarray().reshape(-1, len(BLOCKS))
+
+    def _reasons(self, weights: Floats, limit: int | None) -> list[Reason]:
+        words = self.templates.vectorizer.vocabulary.words
+        terms, blocks = np.nonzero(np.abs(weights) > 1e-6)
+        order = np.argsort(-weights[terms, blocks], kind="stable")[:limit]
+        return [
+            Reason(words[t], BLOCKS[b], float(weights[t, b])) for t, b in zip(terms[order], blocks[order], strict=True)
+        ]

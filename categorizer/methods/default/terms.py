@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from categorizer.text import LETTER, UNSPACED
 
 VERSION = 1
+MIXER = np.uint64(0x9E3779B97F4A7C15)  # Fibonacci hashing
 Keys = NDArray[np.uint64]
 
 # Each character has a one-byte code. The letters of other alphabets share the codes from 128 up.
@@ -55,11 +56,18 @@ class Terms:
         self._points, self._starts, self._ends = points, bounds[::2], bounds[1::2]
         self.keys = _word_keys(points, codes, self._starts, self._ends)
         self.owners = np.repeat(np.arange(len(texts)), np.diff(np.searchsorted(self._starts, edges)))
+        self._words = len(self.keys)
         if len(paired):
             self._add_paired(paired, edges)
 
     def spelling(self, occurrence: int) -> str:
         return self._text[self._starts[occurrence] : self._ends[occurrence]].lower()
+
+    def phrases(self, firsts: NDArray[np.intp]) -> tuple[Keys, NDArray[np.intp]]:
+        """The keys of the two-word phrases that begin at the occurrences `firsts`, and which of those begin one."""
+        firsts = firsts[firsts + 1 < self._words]
+        firsts = firsts[self.owners[firsts] == self.owners[firsts + 1]]
+        return self.keys[firsts] * MIXER + self.keys[firsts + 1], firsts
 
     @cached_property
     def _text(self) -> str:
