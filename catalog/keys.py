@@ -27,6 +27,7 @@ class Key(StrEnum):
     BLOBS = "blobs"  # hash: digest -> a taxonomy or a model
     PROPOSALS = "proposals"  # hash: id -> Proposal
     CHANGES = "changes"  # list: what curators did, oldest first
+    EFFECTS = "effects"  # hash: a change's number -> what it wrote, and what was there before
     CRAWLS = "crawls"  # hash: id -> Crawl
     CRAWL_STATES = "crawl-states"  # hash: id -> state
     WORKERS = "workers"  # hash: name -> its last heartbeat
@@ -47,6 +48,7 @@ class Key(StrEnum):
     COUNTS = "counts"  # hash: tag -> number of records
     FEED = "feed"  # stream of changes
     RELABELLED = "relabelled"  # the newest version for which pages were marked
+    APPLIED = "applied"  # the newest change whose examples and decisions were written
     EXAMPLES = "examples"  # hash: id -> StoredExample
     DECISIONS = "decisions"  # hash: id -> a curator's pinned and forbidden labels
     SECTIONS = "sections"  # sorted set of Listings, in the order of their URLs

@@ -9,6 +9,7 @@ from catalog.script import Script
 from catalog.store import Store
 from categorizer.discovery import Proposal
 from taxonomy.errors import UserError
+from taxonomy.text import quoted
 
 _REPLACE = Script(__file__, "replace_proposals")
 _decode = msgspec.json.Decoder(Proposal).decode
@@ -25,11 +26,15 @@ class Proposals:
     def open(self) -> list[Proposal]:
         return [proposal for proposal in self.all() if proposal.state == "open"]
 
+    def find(self, id_: str) -> Proposal | None:
+        stored = self._store.call("HGET", self._key, id_.encode(errors="replace"))
+        return _decode(stored) if stored else None
+
     def get(self, id_: str) -> Proposal:
-        stored = self._store.call("HGET", self._key, id_)
-        if stored is None:
-            raise UserError(f"there is no proposal {id_!r}; see `taxocrawl proposals list`")
-        return _decode(stored)
+        proposal = self.find(id_) or self.find(id_.strip().lower())
+        if proposal is None:
+            raise UserError(f"there is no proposal {quoted(id_)}; see `taxocrawl proposals list`")
+        return proposal
 
     def put(self, proposal: Proposal) -> None:
         self._store.call("HSET", self._key, proposal.id, msgspec.json.encode(proposal))

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 import msgspec
 import zstandard
 
-from catalog.keys import META, PARTITIONS, Key
+from catalog.changes import Changes, LoggedChange
+from catalog.keys import PARTITIONS, Key
 from catalog.record import ALL, near, under
 from catalog.script import Script
 from catalog.store import Store
@@ -21,12 +22,11 @@ if TYPE_CHECKING:
 
 MODELS_KEPT = 5  # for undoing; every taxonomy is kept
 _MOST_INDEXES = 2000  # past this many, marking every record is cheaper
-_PUBLISH = Script(__file__, "publish")
 _RELABEL = Script(__file__, "relabel")
 
 
 class Conflict(UserError):
-    """Someone else published a version first."""
+    """Someone else changed the same thing first."""
 
 
 class Version(msgspec.Struct, frozen=True):
@@ -44,6 +44,7 @@ class Version(msgspec.Struct, frozen=True):
 class Versions:
     def __init__(self, store: Store) -> None:
         self._store = store
+        self.changes = Changes(store)
         self._taxonomy = ("", Taxonomy())
         self._model: tuple[str, Model] | None = None
         self._labeller: tuple[int, Labeller | None] = (0, None)
@@ -105,31 +106,38 @@ class Versions:
         trained: bool,
         affected: Collection[str] | None = None,
     ) -> Version:
-        """Make a version current if `parent` still is. The pages that it can affect are marked, to be settled."""
-        from categorizer.model_file import dump_model
-
-        taxonomy_bytes, model_bytes = zstandard.compress(taxonomy.to_json()), dump_model(model)
-        version = Version(
-            parent.number + 1,
-            sha256(taxonomy_bytes).hexdigest(),
-            sha256(model_bytes).hexdigest(),
-            model.method,
-            trained,
-            author,
-            time.time(),
-            note,
-            None if affected is None else sorted(affected),
-        )
-        new_model = b"" if version.model == parent.model else model_bytes
-        arguments = (version.number, msgspec.json.encode(version), version.taxonomy, taxonomy_bytes, version.model)
-        if not self._store.run(_PUBLISH, {META: (*arguments, new_model, MODELS_KEPT)})[META]:
+        """Make a version current if `parent` still is, and log it. The pages that it can affect are marked."""
+        version, packed = self.pack(parent, taxonomy, model, author, note, trained, affected)
+        entry = LoggedChange("train" if trained else "import", author, version.at, note, version.number)
+        if not self.changes.commit(entry, version=packed):
             other = self.current()
             raise Conflict(f"{other.author} published version {other.number} meanwhile ({other.note}); try again")
         self.mark_outdated()
         return version
 
+    def pack(
+        self,
+        parent: Version,
+        taxonomy: Taxonomy,
+        model: "Model",
+        author: str,
+        note: str,
+        trained: bool,
+        affected: Collection[str] | None,
+    ) -> tuple[Version, tuple[int | str | bytes, ...]]:
+        """The version that would follow `parent`, and the same as `Changes.commit` takes it."""
+        from categorizer.model_file import dump_model
+
+        taxonomy_bytes, model_bytes = zstandard.compress(taxonomy.to_json()), dump_model(model)
+        digests = sha256(taxonomy_bytes).hexdigest(), sha256(model_bytes).hexdigest()
+        scope = None if affected is None else sorted(affected)
+        version = Version(parent.number + 1, *digests, model.method, trained, author, time.time(), note, scope)
+        blobs = (version.taxonomy, taxonomy_bytes, version.model, b"" if version.model == parent.model else model_bytes)
+        return version, (version.number, msgspec.json.encode(version), *blobs, MODELS_KEPT)
+
     def mark_outdated(self) -> None:
-        """Mark what each version affects, in partitions that have not heard of it. Resumes after a crash."""
+        """Bring the partitions up to the newest change, and mark what each version affects. Resumes after a crash."""
+        self.changes.finish()
         newest = self.number()
         heard = [
             int(n or 0) for n in self._store.send([("GET", self._store.key(p, Key.RELABELLED)) for p in PARTITIONS])

@@ -1,6 +1,7 @@
 """A model with its taxonomy as one file, which needs no Redis to use."""
 
 import io
+import logging
 import zipfile
 import zlib
 from pathlib import Path
@@ -16,8 +17,10 @@ from taxonomy.graph import Taxonomy
 
 if TYPE_CHECKING:
     from catalog.versions import Version
+    from taxocrawl.operations.curating.plan import Plan
     from taxocrawl.workspace import Workspace
 
+logger = logging.getLogger(__name__)
 _TAXONOMY, _MODEL = "taxonomy.json", "model"
 _LARGEST_PART = 1 << 29  # a Redis value can be no larger
 
@@ -44,9 +47,21 @@ def read_model_file(path: Path) -> tuple[Taxonomy, Model]:
         raise UserError(f"{path} is damaged, or was not written by `taxocrawl model export`") from None
 
 
-def import_model(workspace: "Workspace", path: Path) -> "Version":
+def import_model(workspace: "Workspace", path: Path, drop_added: bool = False) -> "Version":
+    """Categories that curators have added or retired here stay so, unless `drop_added`. The log tells which."""
+    from taxocrawl.operations.curating.applying import commit
+
+    entry = commit(plan_import(workspace, path, drop_added))
+    for note in entry.notes:
+        logger.warning("%s", note)
+    return workspace.catalog.versions.get(entry.version)
+
+
+def plan_import(workspace: "Workspace", path: Path, drop_added: bool = False) -> "Plan":
+    from taxocrawl.operations.curating.categories import plan_model_import
+    from taxocrawl.operations.curating.plan import Plan
+
     taxonomy, model = read_model_file(path)
-    versions, note = workspace.catalog.versions, f"imported the model {path.name}"
-    version = versions.publish(versions.current(), taxonomy, model, author=workspace.author, note=note, trained=True)
-    workspace.settle()
-    return version
+    plan = Plan(workspace)
+    plan_model_import(plan, taxonomy, model, path.name, drop_added)
+    return plan
