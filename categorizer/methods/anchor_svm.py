@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from typing import Annotated, Literal
+from warnings import catch_warnings
 
 import msgspec
 import numpy as np
@@ -38,7 +39,8 @@ class AnchorSvmOptions(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     positive_share: Fraction = 0.02  # T+
     negative_share: Fraction = 0.02  # T-
     features: Count = 1000
-    cost: Annotated[float, msgspec.Meta(gt=0, le=1000)] = 0.03  # the SVM's C
+    cost: Annotated[float, msgspec.Meta(gt=0, le=1000)] = 0.05  # the SVM's C
+    loss: Literal["squared_hinge", "hinge"] = "squared_hinge"  # ranks the categories better than the textbook hinge
     band: Annotated[float, msgspec.Meta(gt=0, le=4)] = 1.0  # an output between -band and band is uncertain
     threshold: PositiveFraction = 0.5  # an output of 0
 
@@ -117,7 +119,7 @@ class AnchorSvm(PerCategoryModel[dict[str, Svm]]):
             by_phrase, totals = presence.tocsc(), presence.sum(axis=0)
             for part, positive in zip(parts, membership(examples, ids, taxonomy).T, strict=True):
                 features = select_features(presence, totals, positive, options)
-                part[view] = _train([phrases[i] for i in features], by_phrase[:, features], positive, options.cost)
+                part[view] = _train([phrases[i] for i in features], by_phrase[:, features], positive, options)
         return parts
 
     def _compile(self) -> None:
@@ -157,7 +159,8 @@ def select_features(
     return frequent[strongest(loss, options.features)]
 
 
-def _train(phrases: list[str], presence: csc_array, positive: NDArray[np.bool_], cost: float) -> Svm:
+def _train(phrases: list[str], presence: csc_array, positive: NDArray[np.bool_], options: AnchorSvmOptions) -> Svm:
+    from sklearn.exceptions import ConvergenceWarning
     from sklearn.svm import LinearSVC
 
     if not positive.any():
@@ -166,7 +169,10 @@ def _train(phrases: list[str], presence: csc_array, positive: NDArray[np.bool_],
         return Svm({}, float(2 * positive.mean() - 1))
     rows = presence.tocsr()
     rows.indices, rows.indptr = rows.indices.astype(np.int32), rows.indptr.astype(np.int32)  # as liblinear wants them
-    svm = LinearSVC(C=cost, tol=0.001, max_iter=10_000, random_state=0).fit(rows, positive)
+    # liblinear penalizes the bias like a weight; scaling it lets the many negatives lie outside the uncertain band.
+    svm = LinearSVC(C=options.cost, loss=options.loss, intercept_scaling=10, tol=0.01, max_iter=5000, random_state=0)
+    with catch_warnings(action="ignore", category=ConvergenceWarning):  # an SVM stopped early is still of use
+        svm.fit(rows, positive)
     weights = zip(phrases, svm.coef_[0].round(5).tolist(), strict=True)
     return Svm({phrase: weight for phrase, weight in weights if weight}, float(svm.intercept_[0]))
 

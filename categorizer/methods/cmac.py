@@ -54,7 +54,7 @@ class Cmac(PerCategoryModel[Module]):
 
     def score(self, documents: Sequence[Document]) -> Scores:
         outputs = np.maximum(self.outputs(documents), 0)
-        return outputs / (outputs + np.float32(0.5))
+        return (outputs / (outputs + 0.5)).astype(np.float32)
 
     def outputs(self, documents: Sequence[Document]) -> NDArray[np.float32]:
         """(documents, categories): each module's sum over the CMACs whose feature is present."""

@@ -138,7 +138,10 @@ class Ripper:
         return _subset_bits(size, size - right) + _subset_bits(len(covered) - size, missed)
 
     def _times_covered(self, rules: Sequence[Conditions]) -> NDArray[np.int16]:
-        return sum(map(self.covered, rules), np.zeros(len(self._positive), np.int16))
+        times = np.zeros(len(self._positive), np.int16)
+        for rule in rules:
+            times += self.covered(rule)
+        return times
 
     def _having(self, feature: int) -> Rows:
         rows = np.zeros(len(self._positive), bool)

@@ -18,7 +18,7 @@ def combine(
     lies under it: a link that supports a category supports its ancestors. `sizes` breaks ties, and `default` is the
     category of the default rule.
     """
-    covered = confidence.any(axis=1)
+    covered = confidence.max(axis=1) > 0
     if scheme != "vote-all":
         confidence, covered = confidence[covered], covered[covered]
     if not len(confidence):
