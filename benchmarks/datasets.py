@@ -1,25 +1,23 @@
 """The labelled sets as the categorizer would see them after a crawl, loaded without Redis."""
 
-import csv
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-import msgspec
-import xxhash
-import yaml
-
+from catalog.keys import page_id
 from catalog.page import Page
+from catalog.pages.inbound import OTHER_SITES_CAP, OWN_SITE_CAP, PER_SITE_CAP
 from catalog.urls import normalize, site_of
 from categorizer.document import Document, LinkContext
 from crawler.archives import read_pages
-from taxonomy.graph import Category, Taxonomy
+from taxonomy.examples_file import read_examples
+from taxonomy.formats import read_taxonomy
+from taxonomy.graph import Taxonomy
 
 NAMES = ("schools", "webkb", "dmoz")
 DEFAULT_DATA_FOLDER = Path("../shared/data")
-OWN_SITE_SOURCES, SOURCES_PER_OTHER_SITE, OTHER_SITE_SOURCES = 8, 3, 16
 
 
 class Dataset(NamedTuple):
@@ -47,18 +45,17 @@ def load(name: str, data_folder: str | Path = DEFAULT_DATA_FOLDER) -> Dataset:
         for link in page.links:
             if link.follow and (target := resolve(link.url)) != source and target in records:
                 inbound[target].setdefault(source, link.context)
-    documents = {url: page.document(site_of(url), _sample(url, inbound[url])) for url, page in records.items()}
+    ranks = {url: page_id(url)[-4:] for url in pages}
+    documents = {url: page.document(site_of(url), _sample(url, inbound[url], ranks)) for url, page in records.items()}
 
     labels: dict[str, set[str]] = {}
     groups = {}
-    with (folder / "labels.csv").open(encoding="utf-8-sig", newline="") as file:
-        for row in csv.DictReader(file):
-            if (url := resolve(normalize(row["url"]) or "")) in documents:
-                labels.setdefault(url, set()).add(row["category"])
-                if row.get("group"):
-                    groups[url] = row["group"]
-    categories = yaml.safe_load((folder / "taxonomy.yaml").read_bytes())["categories"]
-    return Dataset(Taxonomy(msgspec.convert(categories, list[Category])), documents, labels, groups)
+    for row in read_examples(folder / "labels.csv"):
+        if (url := resolve(normalize(row.url) or "")) in documents:
+            labels.setdefault(url, set()).add(row.category)
+            if row.group:
+                groups[url] = row.group
+    return Dataset(read_taxonomy(folder / "taxonomy.yaml"), documents, labels, groups)
 
 
 def load_pages(folder: Path) -> dict[str, Page]:
@@ -66,17 +63,17 @@ def load_pages(folder: Path) -> dict[str, Page]:
     return {page.url: page for page, _ in read_pages(files, lambda *fault: print(*fault, sep=": ", file=sys.stderr))}
 
 
-def _sample(target: str, contexts: dict[str, LinkContext]) -> list[LinkContext]:
+def _sample(target: str, contexts: dict[str, LinkContext], ranks: dict[str, bytes]) -> list[LinkContext]:
     """The sources with the lowest hashes, capped by site."""
     own_site = site_of(target)
     taken: Counter[str] = Counter()
     sample = []
-    for source in sorted(contexts, key=lambda url: xxhash.xxh3_64_intdigest(url.encode())):
+    for source in sorted(contexts, key=ranks.__getitem__):
         site = site_of(source)
         if site == own_site:
-            room = taken[site] < OWN_SITE_SOURCES
+            room = taken[site] < OWN_SITE_CAP
         else:
-            room = taken[site] < SOURCES_PER_OTHER_SITE and len(sample) - taken[own_site] < OTHER_SITE_SOURCES
+            room = taken[site] < PER_SITE_CAP and len(sample) - taken[own_site] < OTHER_SITES_CAP
         if room:
             taken[site] += 1
             sample.append(contexts[source])

@@ -26,7 +26,8 @@ _MOMENTARY = re.compile(rf"\b(?:{_TIME}|{_TOKEN})")
 _VOLATILE = re.compile(
     r"\b(?:(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}+,? )?"
     rf"(?:{_MONTH} {_DAY}\b(?: {_TIME})?(?:,? \d{{4}})?|{_DAY}[ -](?:of )?{_MONTH}(?:,?[ -]\d{{4}})?"
-    r"|\d{4}[-/]\d\d?[-/]\d\d?t?|\d\d?[-/.]\d\d?[-/.](?:19|20)\d\d|\d\d?/\d\d?/\d\d)"
+    rf"|\d{{4}}[-/]\d\d?[-/]\d\d?(?:t{_TIME})?"
+    r"|\d\d?[-/.]\d\d?[-/.](?:19|20)\d\d|\d\d?/\d\d?/\d\d)"
     rf"|{_TIME}|{_TOKEN}"
     rf"|{_NUMBER} ?(?:(?:page ?)?views?|visit(?:or)?s?|hits?|times|reads?|likes?|shares?|ms|(?:users? )?online"
     r"|(?:second|minute|hour|day|week|month)s? ago)\b"
@@ -79,14 +80,16 @@ def believable_canonical(page: Page, target: Page) -> bool:
     """Whether `page`, which names `target` as its canonical, says little that `target` does not."""
     if target.unfit or target.redirect:
         return False
-    pairs, target_pairs = _word_pairs(page.text), _word_pairs(target.text)
-    overlap = len(pairs & target_pairs) >= _MIN_CANONICAL_OVERLAP * len(pairs)
-    if len(pairs) < _SHORT_WORDS:  # such as the shell of a site that scripts fill in
-        return overlap and page.title == target.title and _bare(page.url) == _bare(target.url)
-    titles = sorted((_word_set(page.title), _word_set(target.title)), key=len)
-    if _bare(page.url) != _bare(target.url) and (not titles[0] <= titles[1] or not target.url.split("/", 3)[3]):
-        return same_page(page, target)  # the overlap may be a notice that the whole site shares
-    return overlap
+    if not _same_address(page.url, target.url):
+        titles = sorted((_word_set(page.title), _word_set(target.title)), key=len)
+        headline = page.headings.partition("\n")[0]
+        if not target.url.split("/", 3)[3] or not titles[0] <= titles[1] or headline not in target.text:
+            return same_page(page, target)  # what they share may be a notice that the whole site carries
+    pairs = _word_pairs(page.text)
+    if len(pairs) < _SHORT_WORDS:
+        same_path = _bare(page.url) == _bare(target.url)
+        return (page.title, page.text) == (target.title, target.text) and (same_path or bool(page.text))
+    return len(pairs & _word_pairs(target.text)) >= _MIN_CANONICAL_OVERLAP * len(pairs)
 
 
 def _steady_title(page: Page) -> str:
@@ -107,10 +110,15 @@ def _masked(lines: Counter[str]) -> tuple[Counter[str], int]:
 
 def _same_place(a: Page, b: Page) -> bool:
     """Two spellings of one address, or two pages of a site that lead to the same places."""
-    if _bare(a.url) == _bare(b.url) and a.url.partition("?")[2] == b.url.partition("?")[2]:
+    if _same_address(a.url, b.url):
         return True
     targets_a, targets_b = ({link.url for link in page.links} for page in (a, b))
     return site_of(a.url) == site_of(b.url) and bool(targets_a) and targets_a == targets_b
+
+
+def _same_address(a: str, b: str) -> bool:
+    """But for the scheme, `www.`, a trailing slash or an index file."""
+    return _bare(a) == _bare(b) and a.partition("?")[2] == b.partition("?")[2]
 
 
 def _bare(url: str) -> str:

@@ -7,7 +7,7 @@ import re
 import zlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import NoReturn
+from typing import NoReturn, cast
 
 from crawler.archives.entries import MAX_ENTRY_BYTES, TOO_LARGE, DatedPage, Reject
 from crawler.archives.json_lines import read_json_lines
@@ -25,7 +25,8 @@ def read_pages(paths: Iterable[str | Path], reject: Reject) -> Iterator[DatedPag
 
     A path that cannot be read raises UserError at once. Faults inside a file go to `reject`, and the rest is read.
     """
-    sites = [(_files(path), SavedSite(path if path.is_dir() else path.parent)) for path in map(Path, paths)]
+    taken: set[str] = set()
+    sites = [(_files(path), SavedSite(path if path.is_dir() else path.parent, taken)) for path in map(Path, paths)]
     return (dated for files, site in sites for file in files for dated in _read_file(file, site, reject))
 
 
@@ -60,7 +61,8 @@ def _unzipped(file: Path) -> Path:
 def _read_file(file: Path, site: SavedSite, reject: Reject) -> Iterator[DatedPage]:
     try:
         with file.open("rb") as raw:
-            stream = io.BufferedReader(gzip.GzipFile(fileobj=raw)) if raw.peek(2)[:2] == b"\x1f\x8b" else raw
+            zipped = raw.peek(2)[:2] == b"\x1f\x8b"
+            stream = cast(io.BufferedReader, gzip.GzipFile(fileobj=raw)) if zipped else raw
             start, suffix = stream.peek(64), _unzipped(file).suffix.lower()
             if start.startswith(b"WARC/") or suffix == ".warc":
                 yield from read_warc(stream, str(file), reject)

@@ -18,10 +18,11 @@ _URL_SAFE = "/!$&'()*+,;=:@[]"  # a browser leaves these unescaped in the links 
 class SavedSite:
     """A folder, served from a made-up host that is named after its absolute path."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, taken: set[str]) -> None:
+        """`taken` holds the canonical URLs that files have been given, in this folder or another."""
         self._folder = folder
         self._origin = f"http://{xxhash.xxh3_64_hexdigest(os.fsencode(os.path.realpath(folder)))}{SAVED_SUFFIX}"
-        self._taken: set[str] = set()
+        self._taken = taken
 
     def pages(self, file: Path, body: bytes) -> Iterator[Page]:
         """The page in `file`. The first to name a canonical URL takes it, and a redirect leads there from the file."""

@@ -1,14 +1,13 @@
 """Find consent notices by their words, for those that no tag or class name gives away."""
 
 import re
-from bisect import bisect_right
-from collections.abc import Iterator
-from itertools import accumulate
+from itertools import compress
 
 from crawler.extraction.layout import Layout
 
-_MAX_NOTICE_CHARS = 6000
-_MIN_NOTICE_SHARE = 0.7  # of an element's characters, in lines that use the words of consent
+_MAX_NOTICES, _MAX_NOTICE_LINES, _MAX_NOTICE_CHARS = 10, 30, 6000
+_MAX_OTHER_SHARE = 0.4  # of a notice's characters, in lines with none of the words of consent
+_MAX_CAPTION_CHARS = 40  # in such lines at its two ends, as "Cookies" and "Got it" are
 
 # A notice speaks for the site, to the reader. A recipe or an article does not.
 _NOTICE = re.compile(
@@ -30,37 +29,51 @@ _ABOUT_CONSENT = re.compile(
 _QUOTES = '"“‘«„'
 
 
-def notices(layout: Layout, title: str) -> Iterator[tuple[int, int]]:
-    """The first line of each notice, and the line after its last."""
-    if "ookie" not in layout.text:
-        return
+def without_notices(layout: Layout, title: str) -> bytearray:
+    """A flag for each line: 0 if it is part of a notice. A page about cookies or privacy keeps every line."""
     lines = layout.lines
-    seeds = [number for number, line in enumerate(lines) if "ookie" in line and _is_notice(line)]
-    if not seeds:
-        return
-    on_topic = bool(_ABOUT_CONSENT.search(title.lower()))
-    top_headings = {heading.line for heading in layout.headings if heading.level == 1}
-    sizes = [0, *accumulate(map(len, lines))]
-    telling = [0, *accumulate(len(line) if _uses_consent_words(line) else 0 for line in lines)]
-    found = {seed: (seed, seed + 1) for seed in seeds}
-    for region in layout.regions:  # inner ones come first, so each notice grows to the largest element that fits
-        first, end = region.first, region.end
-        size = sizes[end] - sizes[first]
-        if size > _MAX_NOTICE_CHARS or end - first == len(lines):
-            continue
-        inside = seeds[bisect_right(seeds, first - 1) : bisect_right(seeds, end - 1)]
-        if (
-            inside
-            and telling[end] - telling[first] >= _MIN_NOTICE_SHARE * size
-            and top_headings.isdisjoint(range(first, end))
-        ):
-            found.update(dict.fromkeys(inside, (first, end)))
-    for first, end in set(found.values()):
-        if end - first == 1:  # with no element of its own, it runs on while the lines keep to the subject
-            while end < len(lines) and end not in found and end not in top_headings and _continues_notice(lines[end]):
-                end += 1
-        if not on_topic:
-            yield first, end
+    flags = bytearray(b"\1") * len(lines)
+    if "ookie" not in layout.text or _ABOUT_CONSENT.search(title.lower()):
+        return flags
+    seeds = [number for number, line in enumerate(lines) if "ookie" in line and _is_notice(line)][:_MAX_NOTICES]
+    headlines = {heading.line for heading in layout.headings if heading.level == 1}
+    kept = flags.copy()
+    for seed in seeds:
+        if kept[seed]:
+            first, end = _extent(layout, seed, headlines)
+            kept[first:end] = bytes(end - first)
+    if kept.count(1) <= len(headlines) and ("ookie" in title or not headlines):
+        return flags  # there is nothing else, so this is what the page is about
+    return kept
+
+
+def _extent(layout: Layout, seed: int, headlines: set[int]) -> tuple[int, int]:
+    """The largest element around line `seed` that is all notice, and the lines after it that keep to the subject."""
+    lines, first, end = layout.lines, seed, seed + 1
+    for region in layout.regions:  # inner ones come first
+        if region.first <= first and end <= region.end and region.end - region.first > end - first:
+            if not headlines.isdisjoint(range(region.first, region.end)) or not _all_notice(
+                lines[region.first : region.end]
+            ):
+                break
+            first, end = region.first, region.end
+    if end - first == 1:
+        last = min(len(lines), end + _MAX_NOTICE_LINES)
+        while end < last and end not in headlines and _continues_notice(lines[end]):
+            end += 1
+    return first, end
+
+
+def _all_notice(lines: list[str]) -> bool:
+    """Short pages share an element with their notice too, but then their own words come first or last."""
+    size = sum(map(len, lines))
+    if size > _MAX_NOTICE_CHARS:
+        return False
+    others = [not _PURPOSE.search(line.lower()) for line in lines]
+    edges = lines[: others.index(False)] + lines[len(lines) - others[::-1].index(False) :] if False in others else lines
+    return (
+        sum(map(len, edges)) <= _MAX_CAPTION_CHARS and sum(map(len, compress(lines, others))) <= _MAX_OTHER_SHARE * size
+    )
 
 
 def _is_notice(line: str) -> bool:
@@ -69,10 +82,6 @@ def _is_notice(line: str) -> bool:
     if match is None or (match.start() and line[match.start() - 1] in _QUOTES):
         return False
     return bool(_PURPOSE.search(line)) or line.rstrip(".!") == "we use cookies"
-
-
-def _uses_consent_words(line: str) -> bool:
-    return "ookie" in line or bool(_PURPOSE.search(line[:_MAX_NOTICE_CHARS].lower()))
 
 
 def _continues_notice(line: str) -> bool:

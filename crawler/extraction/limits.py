@@ -3,6 +3,8 @@
 MAX_HTML_BYTES = 5_000_000  # also for plain text; the rest is ignored
 MAX_TAGS = 40_000  # twice as many as on the largest of 400 pages of today's web
 MAX_PDF_PAGES = 30
+MAX_PDF_SECONDS = 5  # of CPU time
+MAX_PDF_MEMORY_BYTES = 2**30
 MAX_LINKS = 2000
 MAX_URL_CHARS = 8000  # the length that RFC 9110 asks every server to accept
 

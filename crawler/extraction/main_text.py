@@ -6,7 +6,7 @@ Both functions give a flag for each line of the layout.
 from itertools import accumulate, compress
 from operator import mul, sub
 
-from crawler.extraction.consent import notices
+from crawler.extraction.consent import without_notices
 from crawler.extraction.layout import Layout
 from crawler.extraction.roles import DOUBTFUL, FURNITURE, MAIN
 
@@ -19,9 +19,7 @@ _PROSE_PER_LINK_CHAR = 3  # 1 and 3 were tried on the development pages
 
 def content_lines(layout: Layout, title: str) -> bytearray:
     """All but the furniture and the consent notices."""
-    content = bytearray(b"\1") * len(layout.lines)
-    for first, end in notices(layout, title):
-        content[first:end] = bytes(end - first)
+    content = without_notices(layout, title)
     if not layout.has_furniture:
         return content
     headline = next((heading.line for heading in layout.headings if heading.level == 1), -1)

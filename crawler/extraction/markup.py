@@ -18,6 +18,7 @@ from taxonomy.text import one_line
 
 _HUB_LINKS = 20
 _HUB_SHARE = 0.5  # of the characters outside furniture
+_ENTRY_CHARS, _LIST_ENTRIES, _LIST_SHARE = 300, 50, 0.85
 
 
 def page_from_html(url: str, html: str) -> Page:
@@ -32,7 +33,9 @@ def page_from_utf8(url: str, html: bytes, directives: frozenset[str], max_links:
     metadata = read_metadata(url, layout.metadata)
     directives |= metadata.directives
     content = content_lines(layout, metadata.title)
-    if layout.has_furniture and not _has_prose(layout, content):  # what looked like furniture is all that there is
+    if (layout.has_furniture or not layout.lines) and not _has_prose(
+        layout, content
+    ):  # what looked like furniture is all that there is
         layout = lay_out(tree.root, pass_over_furniture=False)
         layout.has_furniture = False
         content = content_lines(layout, metadata.title)
@@ -74,4 +77,9 @@ def _has_prose(layout: Layout, content: bytearray) -> bool:
 
 
 def _is_hub(layout: Layout, content: bytearray) -> bool:
-    return sum(compress(layout.linked, content)) > _HUB_SHARE * sum(map(len, compress(layout.lines, content)))
+    """Mostly links, or a long list of links with a few words about each."""
+    sizes, linked = list(map(len, compress(layout.lines, content))), list(compress(layout.linked, content))
+    if sum(linked) > _HUB_SHARE * sum(sizes):
+        return True
+    entries = [size for size in compress(sizes, linked) if size <= _ENTRY_CHARS]
+    return len(entries) >= _LIST_ENTRIES and sum(entries) > _LIST_SHARE * sum(sizes)

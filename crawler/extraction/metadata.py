@@ -6,12 +6,13 @@ from collections.abc import Iterable
 import msgspec
 from selectolax.lexbor import LexborNode
 
-from catalog.urls import normalize, site_of
+from catalog.urls import SAVED_SUFFIX, host_of, normalize, origin_of, site_of
 from crawler.extraction.directives import BOT_NAME, header_directives
 from crawler.extraction.limits import MAX_DESCRIPTION_CHARS, MAX_TITLE_CHARS, MAX_URL_CHARS
 from taxonomy.text import one_line
 
 _PROMPT_SECONDS = 5  # a slower refresh leaves time to read the page, so it is only a link
+_HOME_PATH = re.compile(r"(?:(?:index|default|home)(?:\.\w+|/)?)?", re.IGNORECASE)
 _REFRESH = re.compile(r"\s*+(\d{1,9})[\d.]*+[\s;,]++(?:url\s*+=\s*+)?(?:'([^']*+)|\"([^\"]*+)|(.++))", re.I | re.A)
 
 
@@ -83,9 +84,14 @@ def _believable(url: str, canonicals: set[str]) -> str:
     if len(canonicals) != 1:
         return ""
     canonical = canonicals.pop()
-    if not canonical or canonical == url or site_of(canonical) != site_of(url):
+    if not canonical or canonical == url:
         return ""
-    path = url.split("/", 3)[3].partition("?")[0]
-    if not canonical.split("/", 3)[3] and path and not path.lower().startswith(("index.", "default.", "home")):
+    if (
+        origin_of(canonical) != origin_of(url)
+        and site_of(canonical) != site_of(url)
+        and not host_of(url).endswith(SAVED_SUFFIX)
+    ):
+        return ""
+    if not canonical.split("/", 3)[3] and not _HOME_PATH.fullmatch(url.split("/", 3)[3].partition("?")[0]):
         return ""
     return canonical

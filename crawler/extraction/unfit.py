@@ -6,9 +6,12 @@ Each is short and says what it is, in its title or first lines. An article about
 import re
 
 _MAX_CHARS = 1500  # of main text
-_MAX_NOTICE_CHARS = 600  # below this, a telling sentence is enough without a telling title
+_MAX_NOTICE_CHARS = 600  # below this, a telling sentence is enough, whatever the title
 
-_TITLE_PARTS = re.compile(r"\s[-|–—·»]+\s|[:|!.?,…]+(?:\s|$)")
+_TITLE_PARTS = re.compile(r"\s[-–—·»:]++\s|\|")  # between the page's name and the site's
+_INTERJECTION = re.compile(r"(?:oops|whoops|sorry|error)[!,.:]++ ")
+_BARE_HOST = re.compile(r"[\w-]++(?:\.[\w-]++)++")
+_QUOTATION = re.compile(r'["“«][^"“”«»\n]++["”»]')
 _TITLES = re.compile(
     r"(?P<soft_404>(?:(?:http |error )*+(?:404|410)(?: error)?\W*+)?"
     r"(?:(?:page|file|document|article|product|url|content) (?:was )?not found|not found|nothing (?:was )?found"
@@ -67,10 +70,10 @@ def unfit_reason(title: str, text: str) -> str:
         if heading == "404":
             return "soft-404"
         for part in _TITLE_PARTS.split(heading):
-            if (match := _TITLES.fullmatch(part.strip())) and match.lastgroup:
+            if (match := _TITLES.fullmatch(_INTERJECTION.sub("", part).strip(" .!?…"))) and match.lastgroup:
                 return match.lastgroup.replace("_", "-")
-    if len(text) <= _MAX_NOTICE_CHARS:
+    if len(text) <= _MAX_NOTICE_CHARS or _BARE_HOST.fullmatch(title):
         for reason, words, sentence in _SENTENCES:
-            if any(word in text for word in words) and sentence.search(text):
+            if any(word in text for word in words) and sentence.search(_QUOTATION.sub("", text)):
                 return reason
     return ""
