@@ -33,6 +33,7 @@ class Key(StrEnum):
     WORKERS = "workers"  # hash: name -> its last heartbeat
     BLOCKED = "blocked"  # set of hosts
     HISTORY = "history"  # list: the counts, sampled over time
+    READERS = "readers"  # hash: name -> how far that reader of the feed has come
     LOCK = "lock:"  # + purpose
 
     # In each partition, for pages
