@@ -13,6 +13,7 @@ from taxonomy.text import did_you_mean, name_key, one_line, quoted
 ROOT = "root"  # stands for "no category" in `negative_of`, so no category may take it as its id
 MAX_CATEGORIES = 100_000
 MAX_NAME = 500
+MAX_TEXT = 20_000
 MAX_DEPTH = 32  # twice the depth of the Open Directory
 # A record lists every path to its labels, and paths double with each level of a dense graph.
 MAX_PATHS = 1_000
@@ -207,6 +208,8 @@ def _check_fields(category: Category) -> None:
         fault = "needs an id and a name"
     elif max(len(category.id), len(category.name)) > MAX_NAME:
         fault = f"has an id or a name of more than {MAX_NAME} characters"
+    elif max(map(len, (category.description, category.uri, *category.keywords, *category.terms))) > MAX_TEXT:
+        fault = f"has a description, uri, keyword or term of more than {MAX_TEXT:,} characters"
     elif len(set(category.parents)) < len(category.parents):
         fault = "names a parent twice"
     elif category.uri and not re.fullmatch(r'[A-Za-z][A-Za-z0-9+.-]*:[^\s<>"{}|\\^`]+', category.uri):

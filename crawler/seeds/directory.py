@@ -180,6 +180,8 @@ class _Reader:
                 if not (found.cross_listed and in_prose and "@" not in piece.text):  # a mention is no listing
                     self.subsections.setdefault(found.url, found)
                 self.open = self.card = None
+            elif piece.anchor and not (worded or in_list or _ACTION.fullmatch(piece.text)):
+                self.open = None  # something else is listed here, such as an FTP site
             elif not (piece.anchor and _ACTION.fullmatch(piece.text)):
                 before.append(piece.text)
                 worded = worded or bool(_ALPHANUMERIC.search(piece.text))

@@ -29,7 +29,7 @@ def continuations(anchors: Iterable[Tag], resolve: Resolve, url: str, scope: Sco
     for anchor in anchors:
         stated = bool({"next", "prev"}.intersection(map(str, anchor.get_attribute_list("rel"))))
         text = one_line(anchor.get_text())
-        if not (stated or (len(text) < 40 and _PAGER_TEXT.fullmatch(text))):
+        if not (stated or (0 < len(text) < 40 and _PAGER_TEXT.fullmatch(text))):
             continue
         if not (target := resolve(anchor)) or target == url or target not in scope:
             continue
@@ -74,8 +74,9 @@ def own_section(trail: list[Line], resolve: Resolve, heading: str, place: Place,
     above = [at for at, (_, url) in enumerate(crumbs) if url and (url not in scope or place_of(url) == scope.root)]
     start = above[-1] + 1 if above else int(bool(crumbs) and name_key(crumbs[0][0]) in ("home", "top"))
     names = [name for name, _ in crumbs[start:]]
-    if crumbs and (last := crumbs[-1][1]) and place_of(last) != place:  # the trail stops short of this page
-        names += [section_name(heading)] if heading else from_url[-1:]
+    if crumbs and (last := crumbs[-1][1]) and place_of(last) != place:  # the trail may stop short of this page
+        own = [section_name(heading)] if heading else list(from_url[-1:])
+        names += own if is_below(place, place_of(last)) or own != names[-1:] else []
     return tuple(filter(None, names or from_url or [section_name(heading)]))[:MAX_DEPTH]
 
 

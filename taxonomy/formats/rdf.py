@@ -24,6 +24,7 @@ from taxonomy.formats.draft import Draft
 
 RELATIVE = "http://relative.invalid/"  # what relative references are resolved against
 Property = tuple[str, URIRef | Literal]  # a prefixed name and its value
+_MAX_TEXT = 100_000  # rdflib copies a Turtle text again for each escape in it
 _MAX_XML_LITERAL = 200  # pieces of markup in one value; rdflib parses the value again for each
 
 # Its complaints about odd URIs and values would put a file's raw text, and tracebacks, on the terminal.
@@ -76,8 +77,15 @@ def parse(text: str, draft: Draft) -> Statements:
     return statements
 
 
+class _TurtleParser(SinkParser):
+    def strconst(self, argstr: str, i: int, delim: str) -> tuple[int, str]:
+        if not re.compile(rf"(?s)(?:\\.|(?!{delim}).){{0,{_MAX_TEXT}}}+{delim}").match(argstr, i):
+            raise ValueError(f"a text is not closed within {_MAX_TEXT:,} characters")
+        return super().strconst(argstr, i, delim)
+
+
 def _parse_turtle(text: str, statements: Statements) -> None:
-    parser = SinkParser(RDFSink(statements), baseURI=RELATIVE, turtle=True)
+    parser = _TurtleParser(RDFSink(statements), baseURI=RELATIVE, turtle=True)
     starts = [match.end() for match in re.finditer("\n", text)]
     # The parser's own count of lines runs ahead whenever it backtracks.
     statements.line = lambda: bisect_right(starts, parser.startOfLine) + 1

@@ -164,3 +164,10 @@ def test_subjects_with_the_names_of_site_pages_and_mentions_in_prose():
     ]
     page = read("Web/", "<p>For shops, try <a href='/Shopping/'>Shopping</a>.<p><a href='Search/'>Search</a> 12 sites")
     assert subsections(page) == [("Web/Search/", "Search", False)]
+
+
+def test_a_canonical_link_is_no_further_page_and_a_trail_may_leave_out_its_own():
+    html = """<link rel=canonical href="https://d.test/s/g/"><p class=breadcrumbs><a href="/">Home</a> /
+    <a href="/s/">Sport</a><h1>Golf</h1><a href="http://a.test">A</a><br><a href="ftp://b.test">B</a> files"""
+    page = read("s/g/", html)
+    assert (page.more, entries(page)) == ([], [("http://a.test/", "A", "", "Sport/Golf")])

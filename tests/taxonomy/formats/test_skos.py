@@ -49,6 +49,7 @@ def test_uris_that_end_alike_are_two_categories():
         (":x a skos:Concept .\n\n:a skos:broader :b .\n:b skos:broader :a .", "f:5: .*cycle"),
         (":a a skos:Concept .\n\n\n:b skos:broader :typo .", "f:6: .*unknown parent, 'http://v.test/typo'"),
         (":a a skos:Concept .\n:b a nowhere:Concept .", "f:4: not valid Turtle: .*nowhere"),
+        pytest.param(':a :b "' + "\\n" * 200_000 + '" .', "f:3: .*not closed within", id="long"),
         pytest.param(":a :b " + "[ :b " * 5000, "nested too deeply", id="deep"),
     ],
 )
