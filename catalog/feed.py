@@ -63,6 +63,19 @@ class Feed:
         """The present end of the feed."""
         return str(self._end())
 
+    def snapshot_cursor(self) -> str:
+        """A cursor that leads to every record and then "snapshot-end", as the one of a reset does."""
+        return str(Cursor(self._end().places, snapshot=b""))
+
+    def lag(self, since: str) -> float | None:
+        """Seconds that the oldest unread change has waited, or None for a cursor that has fallen off."""
+        try:
+            replies = self._read(Cursor.parse(since), PARTITIONS, 1).values()
+        except _Gap:
+            return None
+        unread = [parse_entry_id(reply[1])[0] / 1000 for reply in replies if len(reply) > 1]
+        return max(0, self._store.time() - min(unread)) if unread else 0
+
     def bracket(self) -> Callable[[], str]:
         """Call this before reading records, and its result afterwards for the cursor from which to go on."""
         start = self._end().places
@@ -87,7 +100,7 @@ class Feed:
                 while batch := list(islice(entries, size)):
                     yield self._join(cursor, batch)
             except _Gap:
-                cursor = Cursor(self._end().places, snapshot=b"")
+                cursor = Cursor.parse(self.snapshot_cursor())
                 yield [Change(str(cursor), "reset")]
                 continue
             if full:

@@ -1,0 +1,1 @@
+"""Which records an export holds, and the files that it writes them to."""
