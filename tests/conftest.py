@@ -2,14 +2,17 @@ from pathlib import Path
 from secrets import token_hex
 
 import pytest
-from hypothesis import settings
+from hypothesis import Phase, settings
 
 from catalog.catalog import Location
 from catalog.server.managed import ManagedServer
 from taxocrawl.workspace import Workspace
 from tests.support.command_line import CommandLine
 
-settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+# No shrinking: against a real server it takes minutes.
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, phases=[Phase.explicit, Phase.generate]
+)
 settings.load_profile("seeded")
 
 

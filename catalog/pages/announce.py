@@ -12,16 +12,21 @@ from catalog.store import Command, Store
 def announce(store: Store, entries: Sequence[Leased]) -> None:
     """Each step can be repeated, and an entry stays marked until all of them are done."""
     sources, withdrawn, to_mark = [], [], set()
+    intents: list[Command] = []
     alias_changes: list[Command] = []
     for entry in entries:
         if entry.new_same_as:
             to_mark.add(page_id(entry.new_same_as))  # whatever marked an alias concerns its record
-        if not entry.changed and entry.new_same_as == entry.same_as:
+        listed_by = {entry.same_as, *entry.moving} - {""}
+        if entry.moving or entry.new_same_as != entry.same_as:
+            moving = "\n".join(sorted({*listed_by, entry.new_same_as}))
+            intents.append(("HSET", store.page_key(Key.PAGE, entry.id), "moving", moving))
+        elif not entry.changed:
             continue
         to_mark.update(entry.watchers)
-        if entry.same_as and entry.same_as != entry.new_same_as:
-            alias_changes.append(("SREM", store.page_key(Key.ALIASES, page_id(entry.same_as)), entry.url))
-            to_mark.add(page_id(entry.same_as))
+        for url in listed_by - {entry.new_same_as}:
+            alias_changes.append(("SREM", store.page_key(Key.ALIASES, page_id(url)), entry.url))
+            to_mark.add(page_id(url))
         if entry.new_same_as:
             alias_changes.append(("SADD", store.page_key(Key.ALIASES, page_id(entry.new_same_as)), entry.url))
 
@@ -35,6 +40,7 @@ def announce(store: Store, entries: Sequence[Leased]) -> None:
         if entry.new_same_as or entry.new_targets != entry.targets:
             withdrawn += [(target, entry.id) for target in set(split_ids(entry.targets)).difference(targets)]
 
+    store.send(intents)  # first, so that whoever settles the entry next can undo what follows
     withdraw_links(store, withdrawn)
     record_links(store, sources)
     store.send(alias_changes)

@@ -51,7 +51,7 @@ local function commit(id, changed, targets, bands, same_as, whole_sample, record
   end
   if did_announce and (entry[2] or '') == changed then
     set(page, 'targets', targets)
-    call('HDEL', page, 'lease', 'changed')
+    call('HDEL', page, 'lease', 'changed', 'moving')
   else
     call('HDEL', page, 'lease')
   end

@@ -9,6 +9,7 @@ An entry is a hash of:
     changed                   set until the rest of the store has been told of the content
     targets, bands            the ids it may have left inbound links with; its keys in the index of duplicates
     twins, same_as            whether it has likely duplicates; the URL that it is an alias of
+    moving                    while that changes, every URL that may list it as an alias
     record, tags              its Filed record, and the indexes that list it
     lease                     who is settling it
 """

@@ -7,7 +7,8 @@ local leased = {}
 for i = 3, #ARGV, 2 do
   local id = ARGV[i]
   local page = KEY.page .. id
-  local entry = call('HMGET', page, 'url', 'digest', 'at', 'changed', 'bands', 'twins', 'same_as', 'record', 'lease')
+  local entry = call('HMGET', page, 'url', 'digest', 'at', 'changed', 'bands', 'twins', 'same_as', 'record', 'lease',
+    'targets', 'moving')
   local holder, held_until = string.match(entry[9] or '', '(%x+) (%d+)')
   if not entry[1] then
     call('ZREM', KEY.marked, id)
@@ -17,8 +18,7 @@ for i = 3, #ARGV, 2 do
     call('HSET', page, 'lease', token .. ' ' .. stamp)
     call('ZADD', KEY.marked, stamp, id)
     entry[9] = entry[2] ~= ARGV[i + 1] and call('HGET', page, 'content')
-    entry[10] = call('HGET', page, 'targets')
-    entry[11] = entry[4] and call('SMEMBERS', KEY.watchers .. id) or {}
+    entry[12] = entry[4] and call('SMEMBERS', KEY.watchers .. id) or {}
     leased[#leased + 1] = {id, entry, gather(id)}
   end
 end

@@ -19,7 +19,7 @@ _KEEP = b"="
 
 class Leased:
     def __init__(self, id_: PageId, fields: list[Any], gathered: list[Any], fresh: Fresh | None) -> None:
-        url, digest, at, changed, bands, twins, same_as, record, content, targets, watchers = fields
+        url, digest, at, changed, bands, twins, same_as, record, content, targets, moving, watchers = fields
         self.id = id_
         self.url: str = url.decode()
         self.digest: bytes = digest or b""
@@ -28,6 +28,7 @@ class Leased:
         self.bands: bytes = bands or b""
         self.has_twins = bool(twins)
         self.same_as: str = same_as.decode() if same_as else ""
+        self.moving: list[str] = moving.decode().split("\n") if moving else []
         self.record: bytes | None = record
         self.targets: bytes | None = targets
         self.watchers: list[PageId] = watchers
@@ -50,7 +51,7 @@ class Leased:
 def lease(store: Store, token: str, ids: Iterable[PageId], fresh: Mapping[PageId, Fresh]) -> list[Leased]:
     """The entries that exist and that no other settler holds."""
     rows = ((id_, fresh[id_].digest if id_ in fresh else b"") for id_ in ids)
-    leased = store.run_by_id(_LEASE, rows, token, LEASE_SECONDS * 1_000_000)
+    leased = store.run_by_id(_LEASE, rows, token, int(LEASE_SECONDS * 1e6))
     return [Leased(id_, fields, gathered, fresh.get(id_)) for id_, fields, gathered in leased]
 
 

@@ -1,6 +1,5 @@
 """Commands that fetch or read pages."""
 
-import os
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -197,10 +196,10 @@ def _read_seeds(sources: tuple[str, ...], most_rejects: int | None) -> "Seeds":
 
 
 def _check_output(output: Path | None) -> None:
-    from taxocrawl.files import check_writable
+    if output:
+        from taxocrawl.operations.exporting import check_output
 
-    if output and os.fspath(output) != "-":
-        check_writable(output)
+        check_output(output)
 
 
 def _run(
