@@ -75,7 +75,8 @@ class Bench:
     def webkb(self) -> Rows:
         """Leave one university out. Pages of the class "other" are stored but not tested."""
         dataset = self.dataset("webkb")
-        urls = [url for url, ids in dataset.labels.items() if ids != {"other"}]
+        dataset = dataset._replace(labels={url: ids - {"other"} for url, ids in dataset.labels.items()})
+        urls = [url for url, ids in dataset.labels.items() if ids]
         labellings, truths = [], []
         for group in sorted({dataset.groups[url] for url in urls}):
             labeller = self.train(dataset, [url for url in urls if dataset.groups[url] != group])

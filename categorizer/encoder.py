@@ -36,6 +36,9 @@ class Encoder:
         self.identity = xxhash.xxh3_64_hexdigest(network.read_bytes() + tokenizer.read_bytes() + b"%d" % MAX_TOKENS)
         self._cache = VectorCache(cache / f"{self.identity}.sqlite") if cache else None
 
+    def __deepcopy__(self, memo: object) -> "Encoder":
+        return self  # scikit-learn copies an estimator's parameters, and a network cannot be copied
+
     def encode(self, texts: Sequence[str], report: Callable[[str], None] | None = None) -> NDArray[np.float32]:
         """(texts, dimensions). A row is the same whether or not it came from the cache."""
         if not texts:

@@ -45,18 +45,21 @@ class Labeller:
         labellings = []
         for start in range(0, len(documents), BATCH):
             batch = slice(start, start + BATCH)
-            labellings += self._label(*self.model.assess(documents[batch]), decisions and decisions[batch])
+            labellings += self._label(*self.assess(documents[batch]), decisions and decisions[batch])
         return labellings
 
-    def _label(
-        self, scores: Scores, filing: Scores | None, decisions: Sequence[Decisions | None] | None
-    ) -> list[Labelling]:
-        uncertainties = np.round(self.model.uncertainty(scores, self.thresholds).astype(float), 4).tolist()
-        matched = scores >= self.thresholds
+    def assess(self, documents: Sequence[Document]) -> tuple[Scores, Scores]:
+        """Two (documents, the model's categories): the scores, and how likely a page is to be filed just there."""
+        scores, filing = self.model.assess(documents)
         if filing is None:
             filing = scores.copy()
             left = scores[:, self._internal] - (self._children @ scores.T).T
             filing[:, self._internal] = STOPPING_ODDS * np.maximum(left, 0)
+        return scores, filing
+
+    def _label(self, scores: Scores, filing: Scores, decisions: Sequence[Decisions | None] | None) -> list[Labelling]:
+        uncertainties = np.round(self.model.uncertainty(scores, self.thresholds).astype(float), 4).tolist()
+        matched = scores >= self.thresholds
         filing[:, self._unknown] = -1
         pins = {
             row: self._decide(decided, matched[row], filing[row])

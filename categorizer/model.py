@@ -93,6 +93,10 @@ class Model(ABC):
         """`score`, and if the method knows it, how likely a page is to be filed in each category and not below it."""
         return self.score(documents), None
 
+    def relevance(self, documents: Sequence[Document], category: str) -> Scores:
+        """(documents,), from 0 to 1: one category's score, or something that ranks scraps of text better."""
+        return self.score(documents)[:, self.categories.index(category)]
+
     def uncertainty(self, scores: Scores, thresholds: Scores) -> Scores:
         """(documents,), from 0 to 1: how much a label would teach. By default, how near a score is to its threshold."""
         thresholds = np.clip(thresholds, 1e-6, 1 - 1e-6)

@@ -38,6 +38,7 @@ class TemplateModel(Model):
         self.templates, self.options = templates, options
         self.categories = templates.columns.taxonomy.ids
         self.thresholds = np.full(len(self.categories), options.threshold, np.float32)
+        self._focused: dict[str, csr_array] = {}
 
     @classmethod
     def fit(cls, taxonomy: Taxonomy, corpus: Corpus, options: Any = None) -> Self:
@@ -73,13 +74,19 @@ class TemplateModel(Model):
         """(documents, columns)"""
         return (self.templates.vectorizer.vectors(documents) @ self._weights).toarray()
 
+    def relevance(self, documents: Sequence[Document], category: str) -> Scores:
+        """The margin, squashed: unlike a probability it still tells a faint sign from none."""
+        if category not in self._focused:
+            self._focused[category] = self._weights[:, self._columns_within(category)]
+        margins = (self.templates.vectorizer.vectors(documents) @ self._focused[category]).toarray().max(axis=1)
+        return (1 + np.tanh(2 * margins)) / 2
+
     def explain(self, document: Document, category: str) -> list[Reason]:
         """Each term's part in the margin of the template that gave the score, by the field that it was found in."""
-        columns, vectorizer = self.templates.columns, self.templates.vectorizer
-        chances = calibration.chances(self.margins([document]), columns, self.templates.curves)[0]
-        within = {category, *columns.taxonomy.descendants(category)}
-        column = max((c for c, id_ in enumerate(columns.owners) if id_ in within), key=lambda c: chances[c])
-        return self._reasons(vectorizer.contributions(document, self._template(column)), None)
+        templates = self.templates
+        chances = calibration.chances(self.margins([document]), templates.columns, templates.curves)[0]
+        column = max(self._columns_within(category), key=lambda column: chances[column])
+        return self._reasons(templates.vectorizer.contributions(document, self._template(column)), None)
 
     def template(self, category: str, limit: int = 50) -> list[Reason]:
         weights = np.max([self._template(column) for column in self.templates.columns.owned_by(category)], axis=0)
@@ -96,6 +103,11 @@ class TemplateModel(Model):
     @cached_property
     def _weights(self) -> csr_array:
         return self.templates.learned + self.templates.written
+
+    def _columns_within(self, category: str) -> list[int]:
+        columns = self.templates.columns
+        within = {category, *columns.taxonomy.descendants(category)}
+        return [column for column, id_ in enumerate(columns.owners) if id_ in within]
 
     def _template(self, column: int) -> Floats:
         """(terms, blocks)"""

@@ -27,11 +27,10 @@ from taxonomy.graph import Taxonomy
 ENCODED_CHARS = 3_600_000  # about 6,000 long pages or 25,000 short ones: two minutes of one core
 CHARS_READ = 600  # roughly what the encoder's 128 tokens hold
 MOST_CELLS = 12_000_000  # pages times columns: the teacher holds several arrays of this size
-FOLD_WORK = 3e8  # nonzeros times columns, over all held-out rounds: about ten seconds
-LEAST_HELD_OUT = 10
+FOLD_WORK = 200_000_000  # nonzeros times columns, over all held-out rounds: about ten seconds
+LEAST_HELD_OUT, ENOUGH_HELD_OUT = 10, 2000
 LEAST_PAGES = 20  # fewer stored pages teach nothing
 KEYWORD_TRUST = 0.3  # what names and keywords still count in a category that has pages to learn from
-PAGE_IMPORTANCE = 1.0
 
 
 def train(
@@ -39,7 +38,8 @@ def train(
 ) -> tuple[Templates, Quality | None]:
     course = _Course(taxonomy, corpus, corpus.encoder if teach else None)
     examples, folds = course.examples, course.folds
-    rounds = np.unique(folds)[: np.clip(int(FOLD_WORK / (course.vectors.nnz * len(course.columns) + 1)), 1, FOLDS)]
+    affordable = FOLD_WORK // (course.vectors.nnz * len(course.columns) + 1)
+    rounds = np.unique(folds)[: max(1, min(affordable, FOLDS * ENOUGH_HELD_OUT // (len(examples) + 1)))]
     usable = learnable(examples, folds)
     splits = [(np.flatnonzero(folds != fold), np.flatnonzero((folds == fold) & usable)) for fold in rounds]
     if sum(len(held) for _, held in splits) < LEAST_HELD_OUT:
