@@ -1,16 +1,21 @@
 """The proposals that discovery has made, open or decided."""
 
-from collections.abc import Sequence
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 
 import msgspec
 
 from catalog.keys import META, Key
 from catalog.script import Script
-from catalog.store import Store
+from catalog.store import Store, StoreError
 from categorizer.discovery import Proposal
 from taxonomy.errors import UserError
 from taxonomy.text import quoted
 
+TURN_SECONDS = 6.0  # how long a killed discovery keeps the next one waiting
+_TURN = "discovery"
 _REPLACE = Script(__file__, "replace_proposals")
 _decode = msgspec.json.Decoder(Proposal).decode
 
@@ -42,3 +47,27 @@ class Proposals:
     def replace_open(self, proposals: Sequence[Proposal]) -> None:
         """Any that a curator has decided in the meantime stay decided."""
         self._store.run(_REPLACE, {META: [part for p in proposals for part in (p.id, msgspec.json.encode(p))]})
+
+    @contextmanager
+    def turn(self, waiting: Callable[[], None] = lambda: None) -> Iterator[None]:
+        """Wait until no other discovery runs in this workspace, and keep others waiting for as long as this lives."""
+        while True:
+            with self._store.lock(_TURN, TURN_SECONDS) as held:
+                if held:
+                    ended = threading.Event()
+                    renewer = threading.Thread(target=self._renew_turn, args=(ended,), daemon=True)
+                    renewer.start()
+                    try:
+                        yield
+                    finally:
+                        ended.set()
+                        renewer.join()
+                    return
+            waiting()
+            time.sleep(TURN_SECONDS / 30)
+
+    def _renew_turn(self, ended: threading.Event) -> None:
+        key = self._store.key(META, Key.LOCK, _TURN.encode())
+        while not ended.wait(TURN_SECONDS / 6):
+            with suppress(StoreError):  # the discovery itself will meet and report it
+                self._store.call("PEXPIRE", key, int(TURN_SECONDS * 1000))

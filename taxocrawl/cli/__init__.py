@@ -14,10 +14,10 @@ from taxonomy.errors import UserError
 
 # Each module lists its commands in COMMANDS.
 SECTIONS = {
-    "Start": ("start",),
+    "Start": ("demo", "start"),
     "Crawl": ("crawl", "control"),
     "Label": ("label",),
-    "Curate": ("curate",),
+    "Curate": ("curate", "category", "proposals", "decisions"),
     "Hand on": ("downstream",),
 }
 

@@ -1,25 +1,86 @@
-"""Running discovery over the stored pages. It only reads them, so a crawl can go on beside it."""
+"""Running discovery over the stored pages. A crawl can go on beside it."""
 
+import logging
 import time
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from functools import cache
 from itertools import chain
+from typing import NamedTuple
 
 import msgspec
 
+from catalog.changes import LoggedChange
 from catalog.keys import Key, PageId
 from catalog.record import ORDER_RANGE, negative, order_of
+from catalog.store import StoreError
 from categorizer.discovery import Discovery, FiledPage, discover
+from taxocrawl.operations.curating import Approve, apply
+from taxocrawl.operations.curating.applying import settle_unless_crawling
 from taxocrawl.workspace import Workspace
+from taxonomy.errors import UserError
 from taxonomy.graph import ROOT
 
+logger = logging.getLogger(__name__)
+
+MOST_ROUNDS, MOST_APPROVALS = 5, 50  # unattended: what a curator can still look through in the history
 MOST_NEGATIVE, MOST_LABELLED = 100_000, 30_000
 _TEXT_CHARS = 3000
 _INBOUND = 4
 _NEGATIVE = negative("")
 
 
+class Grown(NamedTuple):
+    approved: list[LoggedChange]
+    left: Discovery  # what the last round found and did not approve
+
+
 def run_discovery(workspace: Workspace, method: str = "default") -> Discovery:
-    """Replaces the open proposals."""
+    """Replaces the open proposals. It first waits for any other discovery in the workspace to end."""
+    with _turn(workspace):
+        return _discover(workspace, method)
+
+
+def grow_unattended(
+    workspace: Workspace,
+    method: str = "default",
+    most: int = MOST_APPROVALS,
+    report: Callable[[LoggedChange], None] = lambda entry: None,
+) -> Grown:
+    """Lee and Shin's loop: discover, approve all, relabel, until nothing new appears or a bound is reached."""
+    approved: list[LoggedChange] = []
+    with _turn(workspace):
+        found = _discover(workspace, method)
+        for _ in range(MOST_ROUNDS):
+            before = len(approved)
+            for proposal in found.proposals:
+                if len(approved) < most and (entry := _approve(workspace, proposal.id)):
+                    approved.append(entry)
+                    report(entry)
+            if len(approved) == before:
+                break
+            found = _discover(workspace, method)
+    return Grown(approved, found)
+
+
+def _approve(workspace: Workspace, proposal: str) -> LoggedChange | None:
+    try:
+        return apply(workspace, Approve(proposal, unattended=True), settle=False)
+    except StoreError:
+        raise
+    except UserError as error:
+        logger.warning("Leaving proposal %s for a curator: %s", proposal, error)
+        return None
+
+
+def _turn(workspace: Workspace) -> AbstractContextManager[None]:
+    tell = cache(lambda: logger.info("Waiting for another discovery in this workspace to end"))
+    return workspace.catalog.proposals.turn(tell)
+
+
+def _discover(workspace: Workspace, method: str) -> Discovery:
     catalog = workspace.catalog
+    settle_unless_crawling(workspace)
     sizes = group_sizes(workspace)
     taxonomy, pages = catalog.versions.taxonomy(), _filed_pages(workspace, sizes)
     encoder = workspace.encoder if pages and method == "default" else None

@@ -24,7 +24,7 @@ def apply(workspace: Workspace, change: Change, seen: int | None = None, settle:
 
     `seen` is `latest` as it was when the curator looked. If anyone has since published a version when this change
     publishes one too, or has touched the same page or proposal, Conflict is raised. Without `settle`, the pages
-    concerned stay marked for `Workspace.settle` or a running crawl.
+    concerned stay marked for `Workspace.settle`. During a crawl, its workers relabel all but the pages named.
     """
     return commit(plan_change(workspace, change), seen, settle)
 
@@ -97,9 +97,19 @@ def commit(plan: Plan, seen: int | None = None, settle: bool = True) -> LoggedCh
         follows = others[-1].number
     entry.number = number
     versions.mark_outdated()
-    if settle:
-        workspace.settle()
+    if settle and not settle_unless_crawling(workspace):
+        plan.catalog.settler.settle(list(filter(None, plan.catalog.records.resolve(list(plan.effects.urls)))))
     return entry
+
+
+def settle_unless_crawling(workspace: Workspace) -> bool:
+    """A crawl never runs out of pages to settle, so the relabelling is left to its workers."""
+    from crawler.crawl import Crawls
+
+    if Crawls(workspace.catalog.store).beat():
+        return False
+    workspace.settle()
+    return True
 
 
 def _collides(plan: Plan, other: LoggedChange) -> bool:

@@ -6,8 +6,9 @@ from msgspec.structs import replace
 
 from taxocrawl.operations.curating.changes import ImportTaxonomy
 from taxocrawl.operations.curating.plan import Plan
+from taxocrawl.operations.curating.relearning import fit_names, revise
 from taxonomy.diff import diff, kept_categories, reconcile
-from taxonomy.edits import Add, Edit, Merge, Retire, SetThreshold
+from taxonomy.edits import Add, Edit, Merge, Retire
 from taxonomy.graph import Taxonomy
 from taxonomy.ids import new_id
 from taxonomy.text import one_line
@@ -23,12 +24,8 @@ def plan_edit(plan: Plan, edit: Edit) -> None:
         edit = replace(edit, id=new_id(plan.before, edit.name))
     plan.taxonomy = edit.apply(plan.before)
     plan.describe("edit", edit.describe(plan.before), [edit.id, *([edit.into] if isinstance(edit, Merge) else [])])
-    if plan.taxonomy == plan.before:
-        return
-    if isinstance(edit, SetThreshold):
-        plan.model = plan.catalog.versions.model(plan.parent)  # the labeller reads it from the taxonomy
-    else:
-        plan.revise()
+    if plan.taxonomy != plan.before:
+        revise(plan)
 
 
 def plan_import(plan: Plan, change: ImportTaxonomy) -> None:
@@ -39,9 +36,9 @@ def plan_import(plan: Plan, change: ImportTaxonomy) -> None:
         if plan.categories:  # logged all the same, since the file now answers for them
             plan.model = plan.catalog.versions.model(plan.parent)
     elif plan.parent.trained and not set(plan.before.ids).isdisjoint(plan.taxonomy.ids):
-        plan.revise()
+        revise(plan)
     else:
-        plan.fit_names()
+        fit_names(plan)
 
 
 def plan_model_import(plan: Plan, taxonomy: Taxonomy, model: "Model", source: str, drop_added: bool) -> None:
@@ -59,7 +56,7 @@ def plan_model_import(plan: Plan, taxonomy: Taxonomy, model: "Model", source: st
     if list(plan.taxonomy) == list(taxonomy):
         plan.model = model
     else:
-        plan.revise((taxonomy, model))
+        revise(plan, (taxonomy, model))
 
 
 def _take_in(plan: Plan, imported: Taxonomy, drop_added: bool) -> None:
@@ -79,11 +76,9 @@ def _take_in(plan: Plan, imported: Taxonomy, drop_added: bool) -> None:
 
 
 def _is_untouched_starter(plan: Plan) -> bool:
-    if plan.parent.number != 1 or plan.seen > 1 or len(plan.catalog.examples):
-        return False
-    from taxonomy.starter import starter_taxonomy
+    from crawler.launch import STARTER_NOTE
 
-    return plan.before == starter_taxonomy()
+    return plan.parent.note == STARTER_NOTE and plan.seen == 1 and not len(plan.catalog.examples)
 
 
 def _curated(plan: Plan) -> set[str]:

@@ -1,13 +1,13 @@
 """Planning what curators say of single pages: pins, forbidden labels, answers and examples."""
 
-from collections.abc import Iterable
+from msgspec.structs import replace
 
 from catalog.decisions import read_decisions, united
 from catalog.examples import StoredExample
 from catalog.record import Record
 from categorizer.label import Decisions
 from taxocrawl.operations.curating.changes import Answer, Forbid, Pin, SetExamples, Unpin
-from taxocrawl.operations.curating.plan import Plan, urls_of
+from taxocrawl.operations.curating.plan import Plan, in_use, urls_of
 from taxocrawl.workspace import Workspace, typed_url
 from taxonomy.graph import Taxonomy
 
@@ -17,10 +17,6 @@ def decisions_of(workspace: Workspace, record: Record) -> Decisions:
     stored = united(read_decisions(workspace.catalog.store, urls_of(record)).values())
     taxonomy = workspace.catalog.versions.taxonomy()
     return Decisions(in_use(taxonomy, stored.pinned), in_use(taxonomy, stored.forbidden))
-
-
-def in_use(taxonomy: Taxonomy, ids: Iterable[str]) -> frozenset[str]:
-    return frozenset(filter(None, map(taxonomy.current, ids)))
 
 
 def lineage(taxonomy: Taxonomy, id_: str) -> set[str]:
@@ -72,7 +68,7 @@ def plan_examples(plan: Plan, change: SetExamples) -> None:
     given: dict[str, StoredExample | None] = dict.fromkeys(map(typed_url, change.remove))
     for example in change.examples:
         url = typed_url(example.url)
-        given[url] = StoredExample(url, tuple(sorted({found[text] for text in example.categories})), example.group)
+        given[url] = replace(example, url=url, categories=tuple(sorted({found[text] for text in example.categories})))
     stored = records.load([id_ for id_ in records.resolve(list(given)) if id_], with_text=False)
     plan.write_examples(dict.fromkeys(url for record in stored if record for url in urls_of(record)) | given)
     counts = (("add", len(change.examples)), ("remove", len(change.remove)))

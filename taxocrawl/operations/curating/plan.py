@@ -1,6 +1,6 @@
 """A change worked out in full against one version, with nothing written yet."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Collection, Iterable
 from typing import TYPE_CHECKING
 
 from catalog.changes import Effects, Kind
@@ -9,10 +9,11 @@ from catalog.examples import StoredExample
 from catalog.record import Record
 from categorizer.label import Decisions
 from taxocrawl.workspace import Workspace
+from taxonomy.errors import UserError
 from taxonomy.graph import Taxonomy
 
 if TYPE_CHECKING:
-    from categorizer.model import Corpus, Model
+    from categorizer.model import Model
 
 
 def urls_of(record: Record) -> list[str]:
@@ -43,7 +44,8 @@ class Plan:
 
     def record(self, url: str) -> Record:
         [record] = self.catalog.records.load([self.workspace.record_id(url)], with_text=False)
-        assert record is not None
+        if record is None:
+            raise UserError(f"{url} has just been removed")
         return record
 
     def decisions(self, records: Collection[Record]) -> list[Decisions]:
@@ -66,21 +68,6 @@ class Plan:
         stored = zip(wanted.items(), self.catalog.examples.get(wanted), strict=True)
         self.effects.examples |= {url: (was, to) for (url, to), was in stored if was != to}
 
-    def revise(self, start: "tuple[Taxonomy, Model] | None" = None, relearn: Iterable[str] = ()) -> None:
-        """Set `model` to suit `taxonomy` and the examples as they will be, from `start` or the current version."""
-        if start is None and not self.parent.number:
-            self.fit_names()
-            return
-        old, model = start or (self.before, self.catalog.versions.model(self.parent))
-        stale = sorted(set(filter(None, map(self.taxonomy.current, relearn))))
-        self.model = model.revise(old, self.taxonomy, self._corpus_reader(model.method), stale)
-
-    def fit_names(self) -> None:
-        from categorizer.methods import DEFAULT_METHOD, model_class
-        from categorizer.model import Corpus
-
-        self.model, self.trained = model_class(DEFAULT_METHOD).fit(self.taxonomy, Corpus()), False
-
     def regrouped(self) -> set[str]:
         """The categories that gain or lose an example."""
         changed: set[str] = set()
@@ -88,30 +75,7 @@ class Plan:
             changed |= set(was.categories if was else ()) ^ set(to.categories if to else ())
         return changed
 
-    def _corpus_reader(self, method: str) -> "Callable[[], Corpus]":
-        from functools import cache
 
-        from taxocrawl.operations.corpus import Said, examples_by_record, read_corpus
-
-        @cache
-        def read() -> "Corpus":
-            said = examples_by_record(self.workspace, self.taxonomy)
-            written = list(
-                zip(
-                    self.catalog.records.resolve(list(self.effects.examples)),
-                    self.effects.examples.values(),
-                    strict=True,
-                )
-            )
-            for id_, _ in written:
-                said.pop(id_ or b"", None)
-            for id_, (_, example) in written:
-                if id_ and example:
-                    categories = frozenset(filter(None, map(self.taxonomy.current, example.categories)))
-                    if categories or not example.categories:
-                        said[id_] = Said(categories, example.group)
-            corpus = read_corpus(self.workspace, self.taxonomy, said)
-            self.trained = self.trained or bool(corpus.examples)
-            return corpus
-
-        return read
+def in_use(taxonomy: Taxonomy, ids: Iterable[str]) -> frozenset[str]:
+    """The categories that these ids stand for today."""
+    return frozenset(filter(None, map(taxonomy.current, ids)))

@@ -10,8 +10,9 @@ from categorizer.discovery import Proposal
 from categorizer.discovery.proposal import State
 from categorizer.document import Document
 from taxocrawl.operations.curating.changes import Approve, Fold, Reject, Reopen
-from taxocrawl.operations.curating.pages import in_use, with_pin
-from taxocrawl.operations.curating.plan import Plan, urls_of
+from taxocrawl.operations.curating.pages import with_pin
+from taxocrawl.operations.curating.plan import Plan, in_use, urls_of
+from taxocrawl.operations.curating.relearning import revise
 from taxocrawl.workspace import typed_url
 from taxonomy.edits import Add, AddParent
 from taxonomy.errors import UserError
@@ -108,7 +109,7 @@ def _file_pages(plan: Plan, proposal: Proposal, target: str, left_out: Sequence[
         group = next((example.group for example in earlier if example.group), "")
         wanted[record.url] = StoredExample(record.url, tuple(sorted(kept)), group)
     plan.write_examples(wanted)
-    plan.revise(relearn={target, *plan.regrouped()})
+    revise(plan, relearn={target, *plan.regrouped()})
 
     if pin and plan.model:
         decisions = plan.decisions(records)

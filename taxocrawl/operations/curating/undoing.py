@@ -8,6 +8,7 @@ from catalog.versions import MODELS_KEPT
 from categorizer.label import Decisions
 from taxocrawl.operations.curating.changes import Undo
 from taxocrawl.operations.curating.plan import Plan
+from taxocrawl.operations.curating.relearning import fit_names, revise
 from taxonomy.diff import revert
 from taxonomy.errors import UserError
 
@@ -86,16 +87,16 @@ def _revert_version(plan: Plan, log: list[LoggedChange], entry: LoggedChange) ->
         if before.trained and not is_kept:
             raise UserError(f"cannot undo this change: the model before it is gone, as only {MODELS_KEPT} are kept")
     elif (plan.parent.model, list(plan.taxonomy)) != (after.model, list(old)) or (before.trained and not is_kept):
-        plan.revise(relearn=plan.regrouped())
+        revise(plan, relearn=plan.regrouped())
         return
 
     if not is_kept:
-        plan.fit_names()
+        fit_names(plan)
         return
     plan.model, plan.trained = versions.model(before), before.trained
     taught = [id_ for e in log[entry.number :] if e.kind == "proposal" and not e.undone_by for id_ in e.categories]
     if taught or list(plan.taxonomy) != list(old):
-        plan.revise((old, plan.model), taught)
+        revise(plan, (old, plan.model), taught)
 
 
 def _replaces_model(log: list[LoggedChange], entry: LoggedChange) -> bool:
