@@ -166,8 +166,8 @@ class _Reader:
         return _LABEL_LEVEL if all(piece.label for piece in line.pieces if piece.text.strip(" :\n")) else 0
 
     def _read_pieces(self, pieces: list[tuple[Piece, str | None]], line: Line) -> None:
-        before, worded = [], False  # the line's text since its start or its last entry, and whether it has words
-        in_list = bool(line.context.item)
+        before: list[str] = []  # the line's text since its start or its last entry
+        worded, in_list = False, bool(line.context.item)
         in_prose = any(_WORD.search(piece.text) for piece, _ in pieces if not piece.anchor)
         for piece, url in pieces:
             if url and self.open and url == self.open.url:  # a picture, a title and a spelled-out URL are one entry

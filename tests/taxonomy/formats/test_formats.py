@@ -2,6 +2,7 @@ import csv
 import io
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -149,3 +150,10 @@ def test_no_exported_cell_is_a_formula():
 
 def test_names_cannot_drive_a_terminal():
     assert parse_taxonomy('- {id: a, name: "A\\e[2J\\nB"}', "yaml", "f")["a"].name == "A [2J B"
+
+
+def test_the_examples_in_the_manual_load():
+    manual = (Path(__file__).parents[3] / "docs/taxonomies.md").read_text("utf-8")
+    for format in ("yaml", "csv"):
+        example = manual.split(f"```{format}\n")[1].split("```")[0]
+        assert set(parse_taxonomy(example, format, "manual")["ice-hockey"].parents) == {"hockey", "winter-sports"}
