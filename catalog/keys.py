@@ -72,6 +72,7 @@ class Key(StrEnum):
     FAILED = "failed:"
     FINISHED = "finished:"
     TALLY = "tally:"
+    REQUESTS = "requests:"  # hash: URL -> the request that a spider of another project made for it
 
 
 @lru_cache(maxsize=1 << 15)
