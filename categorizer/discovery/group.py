@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from categorizer.discovery.hierarchy import Rows
-from categorizer.discovery.proposal import Kind, Neighbour
+from categorizer.discovery.proposal import Kind
 
 
 @dataclass(frozen=True)
@@ -13,5 +13,4 @@ class Group:
     parents: tuple[str, ...]
     score: float
     extends: str | None = None
-    nearest: tuple[Neighbour, ...] = ()
     words: tuple[str, ...] = ()  # from a method that has its own way to describe a group

@@ -1,5 +1,6 @@
-"""Groups within groups: the nearest-neighbour graph of some pages, and a tree of its communities at every scale."""
+"""Groups within groups: a tree of a graph's communities at every scale."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -10,12 +11,11 @@ from scipy.sparse import csr_array
 Rows = NDArray[np.intp]
 
 
-def neighbour_graph(neighbours: Rows) -> csr_array:
-    """A symmetric graph from each page's neighbours, (pages, k) and nearest first. Near and mutual ones weigh most."""
-    count, k = neighbours.shape
-    weights = np.tile(1 / np.sqrt(np.arange(1, k + 1)), count)
-    graph = csr_array((weights, neighbours.ravel(), np.arange(count + 1) * k), shape=(count, count))
-    return csr_array(graph + graph.T)
+def membership(groups: Sequence[Rows], pages: int) -> csr_array:
+    """(groups, pages) of 0 and 1."""
+    rows = np.concatenate([np.empty(0, np.intp), *groups]).astype(np.int32)  # wider ones would widen a product's
+    ends = np.cumsum([0, *map(len, groups)], dtype=np.int32)
+    return csr_array((np.ones(len(rows), np.float32), rows, ends), shape=(len(groups), pages))
 
 
 @dataclass(frozen=True)
@@ -32,11 +32,6 @@ class Tree:
 
     def split(self, node: int) -> tuple[int, ...]:
         return self.children[node - len(self.order)] if node >= len(self.order) else ()
-
-    def totals(self, values: NDArray[np.floating]) -> NDArray[np.float64]:
-        """The sum of the pages' `values` under each node."""
-        running = np.concatenate([[0], np.cumsum(values[self.order], dtype=np.float64)])
-        return running[self.start + self.size] - running[self.start]
 
     @property
     def root(self) -> int:

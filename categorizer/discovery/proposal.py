@@ -22,6 +22,13 @@ class FiledPage(msgspec.Struct, gc=False):
     negative_of: Sequence[str] = ()
     example_of: frozenset[str] | None = None  # the categories that a person gave it; empty means "none of these"
 
+    @property
+    def filed_under(self) -> str | None:
+        """One category for the page: a person's choice before the model's."""
+        if self.example_of is not None:
+            return min(self.example_of, default=None)
+        return self.labels[0][0] if self.labels else None
+
 
 class Neighbour(msgspec.Struct, frozen=True):
     id: str  # of a category

@@ -1,50 +1,88 @@
 """Pages as sparse unit vectors of stems, cheap enough to make for every page."""
 
-import re
 from array import array
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
-import Stemmer
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
-from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS as STOP_WORDS
 from sklearn.preprocessing import normalize
 
+from categorizer.discovery.hierarchy import Rows, membership
 from categorizer.document import Document
+from categorizer.entropy import gain_from_counts
+from categorizer.text import content_words, stems, words
 
-_WORD = re.compile(r"[^\W\d_]{2,}")
+# A small collection may be all on one subject. Counting in some pages on none lets that subject's words keep a weight.
+UNSEEN_PAGES = 100
+_SHARED = 0.15  # of a group's pages, for a word to be one of the group's
+
+
+@dataclass(frozen=True)
+class Terms:
+    vectors: csr_array  # (pages, stems)
+    columns: dict[str, int]  # by stem
+    frequency: NDArray[np.intp]  # how many pages have each stem
+
+    def counts(self, rows: Rows) -> NDArray[np.intp]:
+        """How many of these pages have each stem."""
+        return np.bincount(self.vectors[rows].indices, minlength=self.vectors.shape[1])
+
+    def columns_of(self, text: str) -> list[int]:
+        """The columns of the stems of `text`, or none if it has a stem that no page has."""
+        found = [self.columns.get(stem, -1) for stem in dict.fromkeys(stems(content_words(text)))]
+        return [] if -1 in found else found
+
+    def centres(self, groups: Sequence[Rows]) -> csr_array:
+        """(groups, stems), of unit length."""
+        sums = membership(groups, self.vectors.shape[0]) @ self.vectors
+        return normalize(sums) if groups else sums
+
+    def distinctness(self, rows: Rows, among: Rows | None = None) -> float:
+        """In nats, how well the three best words tell these pages from the rest of `among`, or of all pages."""
+        counts = self.counts(rows)
+        columns = np.flatnonzero(counts >= _SHARED * len(rows))
+        frequency, total = (
+            (self.frequency, self.vectors.shape[0]) if among is None else (self.counts(among), len(among))
+        )
+        sizes = np.array([len(rows), max(total - len(rows), UNSEEN_PAGES if among is None else 1)])
+        present = np.column_stack([counts[columns], frequency[columns] - counts[columns]])
+        gains = gain_from_counts(present, sizes)[present[:, 0] / sizes[0] > 2 * present[:, 1] / sizes[1]]
+        return float(np.sort(gains)[-3:].sum() / 3 * sizes.sum() * np.log(2))
+
+    def by_closeness(self, rows: Rows, to: Rows) -> Rows:
+        """`rows`, those most like the pages `to` first."""
+        return rows[np.argsort(-(self.vectors[rows] @ self.vectors[to].sum(axis=0)), kind="stable")]
 
 
 class _Columns(dict[str, int]):
     """The column of each word, which it shares with the others of its stem. Column 0 takes the stop words."""
 
     def __init__(self) -> None:
-        super().__init__(dict.fromkeys(STOP_WORDS, 0))
-        self.stems: dict[str, int] = {"": 0}
-        self._stemmer = Stemmer.Stemmer("english", 0)
+        self.by_stem: dict[str, int] = {"": 0}
 
     def __missing__(self, word: str) -> int:
-        self[word] = self.stems.setdefault(self._stemmer.stemWord(word), len(self.stems))
+        self[word] = self.by_stem.setdefault("".join(stems(content_words(word))), len(self.by_stem))
         return self[word]
 
 
-def term_vectors(documents: Sequence[Document]) -> csr_array:
-    """(documents, stems), by TF-IDF. A stem that one page alone has links it to nothing, and is left out."""
+def read_terms(documents: Sequence[Document]) -> Terms:
+    """Weights are TF-IDF. A stem that one page alone has links it to nothing, and is left out."""
     columns = _Columns()
     indices, counts, ends = array("i"), array("f"), array("i", [0])
     for document in documents:
         text = f"{document.title} {document.title} {document.description} {document.text}"
-        found = Counter(map(columns.__getitem__, _WORD.findall(text.lower())))
+        found = Counter(map(columns.__getitem__, words(text)))
         found.pop(0, None)
         indices.extend(found)
         counts.extend(found.values())
         ends.append(len(indices))
-    vectors = csr_array(
-        (np.asarray(counts), np.asarray(indices), np.asarray(ends)), (len(documents), len(columns.stems))
-    )
-    frequency = np.bincount(vectors.indices, minlength=vectors.shape[1])
-    rarity = (np.log((len(documents) + 1) / np.maximum(frequency, 1)) * (frequency > 1)).astype(np.float32)
-    vectors.data = (1 + np.log(vectors.data)) * rarity[vectors.indices]
+    shape = (len(documents), len(columns.by_stem))
+    vectors = csr_array((np.asarray(counts), np.asarray(indices), np.asarray(ends)), shape)
+    frequency = np.bincount(vectors.indices, minlength=shape[1])
+    rarity = np.log((len(documents) + UNSEEN_PAGES) / np.maximum(frequency, 1)) * (frequency > 1)
+    vectors.data[:] = (1 + np.log(vectors.data)) * rarity.astype(np.float32)[vectors.indices]
     vectors.eliminate_zeros()
-    return normalize(vectors, copy=False)
+    return Terms(normalize(vectors, copy=False), columns.by_stem, frequency)

@@ -1,0 +1,95 @@
+"""A bounded sample of the pages as dense vectors, with the graph of which are near which."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+from sklearn.preprocessing import normalize
+from sklearn.utils.extmath import randomized_svd
+
+from categorizer.discovery.hierarchy import Rows, membership
+from categorizer.document import Document
+
+if TYPE_CHECKING:
+    from categorizer.encoder import Encoder
+
+Vectors = NDArray[np.float32]
+
+NEIGHBOURS = 15
+_DIMENSIONS = 200  # of latent semantic analysis
+_PAGES_PER_DIMENSION = 4  # more dimensions than a small collection can fill are noise
+_TERMS_WEIGHT = 0.8  # against 1 for the encoder; together they found more than either did alone
+_SHRINKAGE = 2.0  # times the mean variance, added to each so that the quietest directions are not blown up
+_BLOCK = 1000
+
+
+@dataclass(frozen=True)
+class Space:
+    """Rows are numbered within the space."""
+
+    vectors: Vectors  # unit rows, taken from the mean of the sample
+    terms: csr_array
+
+    def __len__(self) -> int:
+        return len(self.vectors)
+
+    def part(self, rows: Rows) -> "Space":
+        return Space(self.vectors[rows], self.terms[rows])
+
+    def steadied(self, categories: Sequence[Rows]) -> "Space":
+        """The space with those directions shrunk in which pages of one category differ, such as town or genre."""
+        spreads = [self.vectors[rows] - self.vectors[rows].mean(axis=0) for rows in categories if len(rows) > 1]
+        if sum(map(len, spreads)) < self.vectors.shape[1]:  # too few to tell the directions
+            return self
+        spread = np.vstack(spreads)
+        variances, directions = np.linalg.eigh(spread.T @ spread)
+        scales = np.sqrt(np.maximum(variances, 0) + _SHRINKAGE * variances.mean() + 1e-6)
+        return Space(normalize(self.vectors @ (directions / scales)), self.terms)
+
+    def centres(self, groups: Sequence[Rows]) -> Vectors:
+        return normalize(membership(groups, len(self)) @ self.vectors) if groups else self.vectors[:0]
+
+    @cached_property
+    def graph(self) -> csr_array:
+        """Each page linked both ways with its nearest. Near and mutual neighbours weigh most."""
+        count = min(NEIGHBOURS, len(self) - 1)
+        nearest = np.vstack([self._nearest(start, count) for start in range(0, len(self), _BLOCK)])
+        weights = np.tile(1 / np.sqrt(np.arange(1, count + 1, dtype=np.float32)), len(self))
+        links = csr_array((weights, nearest.ravel(), np.arange(len(self) + 1) * count), shape=(len(self), len(self)))
+        return csr_array(links + links.T)
+
+    def around(self, values: NDArray[np.floating]) -> NDArray[np.floating]:
+        """For each page, the mean of its neighbours' values or rows of values."""
+        return ((self.graph @ values).T / self.graph.sum(axis=1)).T
+
+    def closedness(self, rows: Rows) -> float:
+        """The share of these pages' links that stay among them."""
+        links = self.graph[rows]
+        return float(links[:, rows].sum() / links.sum())
+
+    def _nearest(self, start: int, count: int) -> Rows:
+        distance = -self.vectors[start : start + _BLOCK] @ self.vectors.T
+        np.fill_diagonal(distance[:, start:], np.inf)
+        nearest = np.argpartition(distance, count - 1, axis=1)[:, :count]
+        return np.take_along_axis(nearest, np.take_along_axis(distance, nearest, 1).argsort(axis=1), 1)
+
+
+def embed(
+    documents: Sequence[Document], terms: csr_array, encoder: "Encoder | None", report: Callable[[str], None]
+) -> Space:
+    """`terms` has a row for each document, and some stem that two of them share."""
+    shared = terms[:, np.flatnonzero(np.bincount(terms.indices) > 1)]
+    dimensions = min(_DIMENSIONS, len(documents) // _PAGES_PER_DIMENSION, shared.shape[1])
+    left, strengths, _ = randomized_svd(shared, dimensions, n_iter=3, random_state=0)
+    parts = [_TERMS_WEIGHT * _centred(left * strengths)]
+    if encoder is not None:
+        parts.append(_centred(encoder.encode_documents(documents, report)))
+    return Space(normalize(np.hstack(parts)).astype(np.float32), terms)
+
+
+def _centred(vectors: Vectors) -> Vectors:
+    return normalize(vectors - vectors.mean(axis=0))
