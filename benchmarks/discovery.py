@@ -74,7 +74,8 @@ def tally(
 ) -> tuple[Counter[str], dict[str, Proposal]]:
     """The counts, and the proposal that recovered each leaf.
 
-    recovered: a proposal matches the leaf's pages at F1 >= 0.5. placed: and names at most two parents, one of them true.
+    recovered: a proposal matches the leaf's pages at F1 >= 0.5.
+    placed: and names at most two parents, one of them true.
     useful: half or more of a proposal belongs to one withheld leaf, counting one for each leaf.
     other: offers to extend a category, or to split one that was a leaf all along.
     """

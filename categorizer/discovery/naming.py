@@ -1,33 +1,30 @@
 """Name a group by the phrases that best tell its pages from others, as Glover et al. (2002) name clusters."""
 
-import calendar
-import re
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from categorizer.discovery.wording import JOINING, Reader, Reading, Usage
 from categorizer.document import Document
 from categorizer.entropy import expected_entropy_loss
-from categorizer.phrases import BREAK, PhraseIndex, find_phrases
-from categorizer.text import STOP_WORDS, content_words, stems, words
+from categorizer.phrases import PhraseIndex, find_phrases
 
 if TYPE_CHECKING:
     from categorizer.encoder import Encoder
 
-_CANDIDATES = 40
-_ALTERNATIVES = 4
+_CANDIDATES = 60
+_NAMES = 5
 _TERMS = 12
-_LINKS_READ = 4
-_LEAD_CHARS = 400  # a page says what it is about in its title and first lines
-_JOINING = frozenset({"of", "and"})  # may stand inside a name, though not at its ends
-_DATES = frozenset(words(" ".join([*calendar.month_name, *calendar.month_abbr, *calendar.day_name])))
-_PUNCTUATION = re.compile(r"[\n.,;:!?()\[\]|/\"“”·•–—]| - ")
-_WHOLE_PHRASE = 0.6  # of a word's pages have it in one phrase, which is then the name: "Tiger Woods", not "Woods"
-_PLURAL = 0.15  # of a word's uses are plural, for a category of such things to be named in the plural
-_MEANING = 2.0  # how much the encoder's sense of a phrase counts against its entropy loss
+_ENCODED_PAGES = 30
+_MEANING = 2.0  # the power of the encoder's cosine between a phrase and the pages, by which its loss is multiplied
+_REPETITION = 0.25  # the same for its number of uses: pages come back to the word for their subject
+_SET_PHRASE_USES = 3  # in distinct sentences...
+_SET_PHRASE_SHARE = 0.15  # ...and this share of the uses of its rarest word, for words in a row to be a phrase
+_WHOLE_PHRASE = 0.55  # of a word's uses are in one phrase, which then stands for it: "Tiger Woods", not "Tiger"
+_MODIFIER_ENDINGS = ("al", "ic", "ous", "ive", "ar", "ian", "ish")
+_FINAL = 0.3  # a word with such an ending that ends fewer phrases than this is an adjective
+_NO_NOUN = 0.2  # what is left of its worth
 
 
 class Names(NamedTuple):
@@ -36,115 +33,68 @@ class Names(NamedTuple):
 
 
 class Namer:
-    """Keeps what it has read of each page, as the same pages stand against many groups."""
-
     def __init__(self, encoder: "Encoder | None") -> None:
         self._encoder = encoder
-        self._stems = _Stems()
+        self._reader = Reader()
 
-    def name(self, members: Sequence[Document], others: Sequence[Document], avoid: Sequence[str]) -> Names:
-        """`avoid` are the names of the group's parents and siblings, and of earlier groups."""
-        texts = [_text(document) for document in members]
-        phrases, loss, share = self._rank(members, others)
-        spelled = self._spellings(texts, phrases)
-        if self._encoder is not None and phrases:
-            centre = self._encoder.encode_documents(members[:30]).mean(axis=0)
-            cosines = self._encoder.encode(spelled) @ centre / np.linalg.norm(centre)
-            worth = loss * np.maximum(cosines, 0.01) ** _MEANING
-        else:
-            worth = loss
-        order = [_whole(phrases, share, best) for best in np.argsort(-worth, kind="stable")]
-        used = {" ".join(filter(None, self._stemmed(name))) for name in avoid}
-        ranked = [i for i in dict.fromkeys(order) if phrases[i] not in used] or order
-        names = [spelled[i][:1].upper() + spelled[i][1:] for i in ranked[: 1 + _ALTERNATIVES]]
-        return Names(names, [spelled[i] for i in _varied(phrases, order)[:_TERMS]])
+    def name(self, members: Sequence[Document], others: Sequence[Document], avoid: Iterable[str]) -> Names:
+        """`avoid` are names in use near the group. Both lists are empty if the members share no phrase."""
+        worth = _entropy_loss(list(map(self._reader.read, members)), list(map(self._reader.read, others)))
+        usage = self._reader.usage(members, worth)
+        phrases = [phrase for phrase in worth if phrase in usage and _is_set_phrase(phrase, usage)]
+        for phrase, meaning in zip(phrases, self._meaning(members, [usage[p].spelling for p in phrases]), strict=True):
+            worth[phrase] *= meaning * usage[phrase].uses ** _REPETITION * (1 if _is_noun(usage[phrase]) else _NO_NOUN)
+        ranked = list(dict.fromkeys(_whole(p, phrases, usage) for p in sorted(phrases, key=lambda p: -worth[p])))
+        used = {" ".join(filter(None, self._reader.stemmed(name))) for name in avoid}
+        names = [usage[phrase].spelling for phrase in sorted(ranked, key=used.__contains__)[:_NAMES]]
+        terms = [usage[phrase].spelling for phrase in _varied(ranked)[:_TERMS]]
+        return Names([name[0].upper() + name[1:] for name in names], terms)
 
-    def _rank(
-        self, members: Sequence[Document], others: Sequence[Document]
-    ) -> tuple[list[str], NDArray[np.float64], NDArray[np.float64]]:
-        """The best phrases as stems, their entropy loss, and the share of the members that have them."""
-        documents = [*members, *others, *[Document()] * max(len(members) - len(others), 0)]
-        whole = [self._stemmed(_text(document)) for document in documents]
-        found, presence = find_phrases(whole[: len(members)], min_documents=max(2, len(members) // 10))
-        index = PhraseIndex(phrase for phrase in found if _JOINING.isdisjoint(_ends(phrase)))
-        if not len(index):
-            return [], np.empty(0), np.empty(0)
-        positive = np.arange(len(documents)) < len(members)
-        loss = np.zeros(len(index))
-        for view in ([self._stemmed(_lead(document)) for document in documents], whole):
-            presence = index.presence(view)
-            share = presence[: len(members)].mean(axis=0)
-            loss += expected_entropy_loss(presence, positive) * (share > presence.mean(axis=0))
-        best = np.argsort(-loss, kind="stable")[: min(_CANDIDATES, np.count_nonzero(loss))]
-        return [index.phrases[i] for i in best], loss[best], share[best]
-
-    def _stemmed(self, text: str) -> list[str]:
-        return list(map(self._stems.__getitem__, _tokens(text)))
-
-    def _spellings(self, texts: Sequence[str], phrases: Sequence[str]) -> list[str]:
-        """Each phrase as its pages write it."""
-        text = "\n".join(texts)
-        tokens = _tokens(text)
-        stemmed = list(map(self._stems.__getitem__, tokens))
-        forms: dict[str, Counter[str]] = {phrase: Counter() for phrase in phrases}
-        first = {phrase.partition(" ")[0] for phrase in phrases}
-        for start in (place for place, stem in enumerate(stemmed) if stem in first):
-            for end in range(start + 1, min(start + 3, len(tokens)) + 1):
-                if (counts := forms.get(" ".join(stemmed[start:end]))) is not None:
-                    counts[" ".join(tokens[start:end])] += 1
-        cases = Counter(re.findall(r"\w+", text))
-        return [" ".join(_cased(word, cases) for word in _form(forms[phrase]).split()) for phrase in phrases]
+    def _meaning(self, members: Sequence[Document], phrases: Sequence[str]) -> list[float]:
+        if self._encoder is None:
+            return [1.0] * len(phrases)
+        centre = self._encoder.encode_documents(members[:_ENCODED_PAGES]).mean(axis=0)
+        return (np.maximum(self._encoder.encode(phrases) @ centre, 0.01) ** _MEANING).tolist()
 
 
-class _Stems(dict[str, str]):
-    """A word's stem, or a break for a word that has no place in a name."""
-
-    def __missing__(self, word: str) -> str:
-        fit = word not in _DATES and not word[:1].isdigit() and content_words(word)
-        self[word] = word if word in _JOINING else stems([word])[0] if fit else BREAK
-        return self[word]
-
-
-def _tokens(text: str) -> list[str]:
-    return words(_PUNCTUATION.sub(" 0 ", text))  # a number ends a phrase
-
-
-def _lead(document: Document) -> str:
-    return f"{document.title}\n{document.description}\n{document.text[:_LEAD_CHARS]}"
+def _entropy_loss(members: list[Reading], others: list[Reading]) -> dict[str, float]:
+    """The best phrases, by their loss over the leads plus their loss over the whole pages."""
+    found, _ = find_phrases([reading.whole for reading in members], min_documents=max(2, len(members) // 12))
+    index = PhraseIndex(p for p in found if JOINING.isdisjoint((p.partition(" ")[0], p.rpartition(" ")[2])))
+    if not len(index):
+        return {}
+    readings = members + others + [Reading([], [])] * (len(members) - len(others))  # the group may be all there is
+    positive = np.arange(len(readings)) < len(members)
+    loss = np.zeros(len(index))
+    for view in zip(*readings, strict=True):
+        presence = index.presence(view)
+        loss += expected_entropy_loss(presence, positive) * (presence[: len(members)].mean(0) > presence.mean(0))
+    return {index.phrases[i]: float(loss[i]) for i in np.argsort(-loss, kind="stable")[:_CANDIDATES] if loss[i]}
 
 
-def _text(document: Document) -> str:
-    links = (link.extended_anchor for link in document.inbound[:_LINKS_READ])
-    return "\n".join((document.title, document.description, document.text, *links))
+def _is_set_phrase(phrase: str, usage: Mapping[str, Usage]) -> bool:
+    rarest = min(usage[word].uses for word in phrase.split())
+    return " " not in phrase or usage[phrase].uses >= max(_SET_PHRASE_USES, _SET_PHRASE_SHARE * rarest)
 
 
-def _ends(phrase: str) -> tuple[str, str]:
-    return phrase.partition(" ")[0], phrase.rpartition(" ")[2]
+def _is_noun(usage: Usage) -> bool:
+    """A guess that needs no tagger, and errs only on English."""
+    word = usage.spelling.rpartition(" ")[2].lower()
+    inflected = len(word) > 5 and word.endswith(("ed", "ly")) and not word.endswith(("eed", "fly", "bly", "mily"))
+    return not inflected and not (word.endswith(_MODIFIER_ENDINGS) and usage.final < _FINAL)
 
 
-def _whole(phrases: Sequence[str], share: NDArray[np.float64], best: int) -> int:
-    """The longest phrase that holds phrase `best` on most of its pages."""
-    holding = [i for i, phrase in enumerate(phrases) if f" {phrases[best]} " in f" {phrase} "]
-    return max((i for i in holding if share[i] >= _WHOLE_PHRASE * share[best]), key=lambda i: phrases[i].count(" "))
+def _whole(part: str, phrases: Sequence[str], usage: Mapping[str, Usage]) -> str:
+    """The longest phrase that `part` is mostly used in."""
+    holding = [p for p in phrases if f" {part} " in f" {p} " and usage[p].uses >= _WHOLE_PHRASE * usage[part].uses]
+    return max(holding, key=lambda phrase: phrase.count(" "))
 
 
-def _varied(phrases: Sequence[str], order: Sequence[int]) -> list[int]:
-    """`order`, less the phrases that bring no new word."""
-    seen, kept = set(_JOINING), []
-    for i in order:
-        if not seen.issuperset(phrases[i].split()):
-            seen.update(phrases[i].split())
-            kept.append(i)
+def _varied(phrases: Sequence[str]) -> list[str]:
+    """`phrases`, less those that bring no new word."""
+    seen, kept = set(JOINING), []
+    for phrase in phrases:
+        if not seen.issuperset(phrase.split()):
+            seen.update(phrase.split())
+            kept.append(phrase)
     return kept
-
-
-def _form(counts: Counter[str]) -> str:
-    commonest, uses = counts.most_common(1)[0]
-    plural = max((f"{commonest}s", f"{commonest}es", f"{commonest[:-1]}ies"), key=counts.__getitem__)
-    return plural if counts[plural] >= _PLURAL * (uses + counts[plural]) else commonest
-
-
-def _cased(word: str, cases: Counter[str]) -> str:
-    """Capitals are kept only where the word hardly occurs without them, as in a name or an acronym."""
-    capitalized = max((word.capitalize(), word.upper()), key=cases.__getitem__)
-    return capitalized if word not in STOP_WORDS and cases[capitalized] > 4 * cases[word] else word
