@@ -90,7 +90,7 @@ class Scope:
 
     def redirect(self, source: Claim, url: str) -> Iterator[Offer]:
         """A redirect keeps its depth. A seed's makes the new site a seed's too, and only `site` scope stops others."""
-        is_seed = source.depth == 0 and source.home
+        is_seed = source.is_seed
         flags = Flag.HOME.value if is_seed else self._condition(source, url) if self._settings.scope == "site" else ""
         too_many = source.redirects >= self._settings.max_redirects
         if reason := "too-many-redirects" if too_many else self.refusal(url, source.kind, is_seed):

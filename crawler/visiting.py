@@ -10,6 +10,7 @@ from scrapy.http import Response
 
 from catalog.page import Page
 from catalog.pages.entries import NOT_MODIFIED, Arrival, Visit, read_validators
+from catalog.sections import Listing, Role, Sections
 from catalog.urls import normalize, origin_of
 from crawler.download.errors import FetchError
 from crawler.download.fetcher import Fetcher
@@ -91,6 +92,8 @@ class Visitor:
             self._archive.write(claim.url, response, visit.at)
         if status in _REDIRECTS and (target := _location(claim.url, response)):
             page = Page(claim.url, redirect=target)
+            if claim.is_seed:
+                self._pass_on_sections(claim, [target])
             return Outcome(claim, Arrival.of(page, visit, temporary=status not in _PERMANENT_REDIRECTS), page=page)
         if status not in (200, 203):
             visit.fate = NOT_MODIFIED if status == 304 else f"http-{status}"
@@ -129,6 +132,8 @@ class Visitor:
         robots_header = b"\n".join(response.headers.getlist("X-Robots-Tag")).decode("latin-1")
         content_type = _header(response, "Content-Type")
         page = extract(claim.url, response.body, content_type, robots_header, self._settings.max_links)
+        if page.unfit == "unsupported" and claim.is_seed and claim.redirects < _LISTING_NESTING:
+            return self._read_listing(claim, response, visit)
         if page.links_over_limit:
             self._scope.tally["refused:too-many-links"] += page.links_over_limit
         validators = (_header(response, "ETag"), _header(response, "Last-Modified"))
@@ -141,12 +146,21 @@ class Visitor:
         return Outcome(claim, arrival, page=arrival.page)
 
     def _read_listing(self, claim: Claim, response: Response, visit: Visit) -> Outcome:
+        """A sitemap or feed that is itself a seed lists more seeds. Any other may list only pages of seeds' sites."""
         pages, listings = read_listing(response.body, claim.url)
-        offers = list(self._scope.listed(pages, Kind.PAGE, Flag.IF_HOME))
-        if claim.redirects < _LISTING_NESTING:
-            offers += self._scope.listed(listings, Kind.LISTING, "", claim.redirects + 1)
-        visit.fate, visit.detail = "listing", f"lists {len(pages)} pages and {len(listings)} sitemaps"
+        is_seed, nesting = claim.kind != Kind.LISTING, claim.redirects + 1
+        offers = list(self._scope.listed(pages, Kind.PAGE, Flag.HOME if is_seed else Flag.IF_HOME, nesting))
+        if nesting <= _LISTING_NESTING:
+            offers += self._scope.listed(listings, Kind.LISTING, "", nesting)
+        self._pass_on_sections(claim, pages)
+        is_listing = pages or listings or not is_seed
+        visit.fate = "listing" if is_listing else "unsupported"
+        visit.detail = f"lists {len(pages)} pages and {len(listings)} sitemaps" if is_listing else ""
         return Outcome(claim, Arrival.without_page(claim.url, visit), offers=offers)
+
+    def _pass_on_sections(self, claim: Claim, urls: list[str]) -> None:
+        sections = Sections(self._frontier.store)
+        sections.add(Listing(url, Role.ENTRY, section) for section in sections.of(claim.url) for url in urls)
 
     def _refusal(self, claim: Claim) -> Outcome | None:
         if claim.task == Task.EXPAND:

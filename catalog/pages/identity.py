@@ -16,6 +16,7 @@ from catalog.pages.entries import mark
 from catalog.pages.lease import Leased
 from catalog.script import Script
 from catalog.store import Store
+from catalog.urls import site_of
 
 MAX_REDIRECTS = 10
 _BAND_SIZE = 32  # a page is compared with at most this many others for each of its bands
@@ -35,7 +36,8 @@ def identify(store: Store, entries: Sequence[Leased]) -> None:
     pages = _WatchedPages(store)
     pointing = [(e, e.page) for e in entries if e.page and (e.page.redirect or e.page.canonical or e.id in better)]
     pages.load((page_id(url), e.id) for e, page in pointing if (url := page.redirect or page.canonical))
-    for entry, page in pointing:
+    for entry, bare in pointing:
+        page = entry.page_with_links() or bare
         if page.redirect:
             target = pages.final(page.redirect, entry.id)
         elif page.unfit:
@@ -43,6 +45,16 @@ def identify(store: Store, entries: Sequence[Leased]) -> None:
         else:
             target = pages.canonical(page, entry.id) or pages.duplicate(page, better.get(entry.id, ()), entry.id)
         entry.new_same_as = target.url if target else ""
+
+
+def _is_copy(page: Page, other: Page) -> bool:
+    """A hub's links are its content, so two that read alike but lead to different sites are different pages."""
+    return same_page(page, other) and (not (page.hub or other.hub) or _outward(page) == _outward(other))
+
+
+def _outward(page: Page) -> set[str]:
+    site = site_of(page.url)
+    return {link.url for link in page.links if site_of(link.url) != site}
 
 
 def _member(entry: Leased) -> bytes:
@@ -84,7 +96,7 @@ class _WatchedPages:
 
     def load(self, wanted: Iterable[tuple[PageId, PageId]]) -> None:
         for id_, watcher, content in self._store.run_by_id(_WATCH, wanted):
-            self._pages[id_, watcher] = unpack_page(content) if content else None
+            self._pages[id_, watcher] = unpack_page(content, with_links=True) if content else None
 
     def get(self, id_: PageId, watcher: PageId) -> Page | None:
         if (id_, watcher) not in self._pages:
@@ -110,7 +122,7 @@ class _WatchedPages:
     def duplicate(self, page: Page, candidates: Iterable[PageId], watcher: PageId) -> Page | None:
         for id_ in candidates:
             other = self.get(id_, watcher)
-            if other and is_fit(other) and same_page(page, other) and not self.canonical(other, watcher):
+            if other and is_fit(other) and _is_copy(page, other) and not self.canonical(other, watcher):
                 return other
         return None
 

@@ -65,6 +65,11 @@ class Claim(msgspec.Struct, gc=False):
     robots_stamp: int  # changes whenever its host's robots.txt is fetched
     verdict: str  # why no URL of its host can be fetched, as "fate detail"
 
+    @property
+    def is_seed(self) -> bool:
+        """Or the end of a seed's redirects, or listed by a sitemap, feed or directory."""
+        return self.depth == 0 and self.home
+
     @classmethod
     def parse(cls, row: list[Any]) -> "Claim":
         name, kind, depth, redirects, attempts, crashes, strikes, home, trusted, stamp, verdict = row

@@ -220,14 +220,15 @@ def _run(
     except KeyboardInterrupt:
         say("Stopped, with nothing lost. The same command resumes.")
         raise click.exceptions.Exit(130) from None
-    for line in crawl_summary(status(workspace), before, time.monotonic() - started):
-        say(line)
+    seconds = time.monotonic() - started
     if crawl.settings.learn_sections and launched and ending != "paused":
         from taxocrawl.operations.sections import learn_sections
 
         learned = learn_sections(workspace)
         categories = counted(learned.categories, "category", "categories")
         say(f"Learned {categories} from {counted(learned.trained.examples, 'listed page')}.")
+    for line in crawl_summary(status(workspace), before, seconds):
+        say(line)
     if output:
         from taxocrawl.operations.exporting import export
 

@@ -56,6 +56,11 @@ def test_a_site_that_names_its_home_page_everywhere_keeps_its_pages(workspace):
     assert len(shelve(workspace, page(HOME), page(HOME + "golf", "golf", canonical=HOME))) == 2
 
 
+def test_hubs_that_read_alike_but_list_different_sites_stay_two(workspace):
+    hubs = [page(url, seed="same", hub=True, links=[f"http://{len(url)}.test/"]) for url in (HOME, COPY)]
+    assert len(shelve(workspace, *hubs)) == 2
+
+
 def test_empty_pages_are_not_duplicates(workspace):
     assert len(shelve(workspace, Page(HOME, "Untitled"), Page(MIRROR, "Untitled"))) == 2
 

@@ -4,7 +4,7 @@ import pytest
 
 from taxonomy.formats import parse_taxonomy
 from tests.support.prose import article
-from tests.support.web import WebServer, redirect
+from tests.support.web import Answer, WebServer, redirect
 
 FAST = ("--delay", 0, "--depth", 0)
 
@@ -16,7 +16,8 @@ def section(crumbs, body):
 
 def entries(subject, numbers, href=lambda url: url):
     rows = (
-        f'<li><a href="{href(f"http://{subject}{n}.test/")}">Club {n}</a> - A friendly place.</li>' for n in numbers
+        f'<li><a href="{href(f"http://{subject}{n}.test/")}">Club {n}</a> - A friendly {subject} place.</li>'
+        for n in numbers
     )
     return f"<ul>{''.join(rows)}</ul>"
 
@@ -98,3 +99,16 @@ def test_a_section_that_a_listed_site_links_to_first_is_still_walked(cli, web):
     web.routes["http://start.test/A/B/C/D/"] = entries("golf", [1])
     cli("crawl", "http://start.test/", "--directory", "--proxy", web.url, "--delay", 0, "--depth", 1)
     assert cli.json("why", "http://golf1.test/", "--json")[0]["sections"] == [["A", "B", "C", "D"]]
+
+
+def test_the_feeds_in_an_outline_stand_for_their_entries(cli, web, tmp_path):
+    items = "".join(f"<item><link>http://golf{n}.test/</link></item>" for n in range(3))
+    feed = Answer(f'<rss version="2.0"><channel>{items}</channel></rss>', headers={"Content-Type": "text/xml"})
+    web.routes |= {"http://feeds.test/old": redirect("/golf"), "http://feeds.test/golf": feed}
+    outline = (
+        '<opml><body><outline text="Golf"><outline text="News" xmlUrl="http://feeds.test/old"/></outline></body></opml>'
+    )
+    (tmp_path / "feeds.opml").write_text(outline)
+    cli("crawl", "feeds.opml", "--proxy", web.url, *FAST)
+    assert cli.records().keys() == {f"http://golf{n}.test/" for n in range(3)}
+    assert cli.json("why", "golf1.test", "--json")[0]["sections"] == [["Golf"]]
