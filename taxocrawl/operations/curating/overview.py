@@ -53,8 +53,8 @@ def category_overview(workspace: Workspace, category: str, terms: int = 30, page
         records.count(near(id_)),
         sum(id_ in in_use(taxonomy, example.categories) for example in workspace.catalog.examples),
         round(float(model.thresholds[model.categories.index(id_)]), 4),
-        measured and measured.precision,
-        measured and measured.recall,
+        measured.precision if measured else None,
+        measured.recall if measured else None,
         model.template(id_, terms),
         [(record.title, record.url) for record in records.load(some, with_text=False) if record],
     )

@@ -29,6 +29,11 @@ def with_pin(taxonomy: Taxonomy, decisions: Decisions, id_: str) -> Decisions:
     return Decisions(pinned | {id_}, _without(taxonomy, decisions.forbidden, {id_}))
 
 
+def with_ban(taxonomy: Taxonomy, decisions: Decisions, id_: str) -> Decisions:
+    pinned = _without(taxonomy, decisions.pinned, {id_, *taxonomy.descendants(id_)})
+    return Decisions(pinned, decisions.forbidden | {id_})
+
+
 def plan_decision(plan: Plan, change: Pin | Forbid | Unpin) -> None:
     taxonomy, record = plan.taxonomy, plan.record(change.url)
     [was] = plan.decisions([record])
@@ -36,8 +41,7 @@ def plan_decision(plan: Plan, change: Pin | Forbid | Unpin) -> None:
     if isinstance(change, Pin):
         verb, decisions = "pin", with_pin(taxonomy, was, ids[0])
     elif isinstance(change, Forbid):
-        pinned = _without(taxonomy, was.pinned, {*ids, *taxonomy.descendants(ids[0])})
-        verb, decisions = "forbid", Decisions(pinned, was.forbidden | {*ids})
+        verb, decisions = "forbid", with_ban(taxonomy, was, ids[0])
     elif ids:
         kept = (_without(taxonomy, old, {*ids}) for old in (was.pinned, was.forbidden))
         verb, decisions = "clear the decision about", Decisions(*kept)

@@ -1,13 +1,15 @@
 """A change worked out in full against one version, with nothing written yet."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from catalog.changes import Effects, Kind
 from catalog.decisions import read_decisions, united
 from catalog.examples import StoredExample
+from catalog.keys import PageId
 from catalog.record import Record
-from categorizer.label import Decisions
+from catalog.records import BATCH
+from categorizer.label import Decisions, Labelling
 from taxocrawl.workspace import Workspace
 from taxonomy.errors import UserError
 from taxonomy.graph import Taxonomy
@@ -67,6 +69,19 @@ class Plan:
     def write_examples(self, wanted: dict[str, StoredExample | None]) -> None:
         stored = zip(wanted.items(), self.catalog.examples.get(wanted), strict=True)
         self.effects.examples |= {url: (was, to) for (url, to), was in stored if was != to}
+
+    def relabelled(self, ids: Sequence[PageId]) -> Iterator[tuple[Record, Labelling]]:
+        """Each stored record, and how it would be labelled."""
+        from categorizer.labeller import Labeller
+
+        if not ids:
+            return
+        labeller = Labeller(self.taxonomy, self.model or self.catalog.versions.model(self.parent))
+        for start in range(0, len(ids), BATCH):
+            self.workspace.progress(f"Trying the change: {start:,} of {len(ids):,} pages")
+            batch = list(self.catalog.records.documents(ids[start : start + BATCH]))
+            records, documents = [record for _, record, _ in batch], [document for _, _, document in batch]
+            yield from zip(records, labeller.label(documents, self.decisions(records)), strict=True)
 
     def regrouped(self) -> set[str]:
         """The categories that gain or lose an example."""

@@ -1,20 +1,18 @@
 """What a planned change would do to the pages, found by labelling them with it. Nothing is written."""
 
 from collections import Counter
-from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import chain
 
 import msgspec
 
 from catalog.keys import PageId
-from catalog.record import ALL, ORDER_RANGE, Record, near, order_of, under
-from categorizer.label import Label, Labelling
+from catalog.record import ALL, ORDER_RANGE, near, order_of, under
+from categorizer.label import Label
 from taxocrawl.operations.curating.plan import Plan
 from taxocrawl.operations.curating.reach import affected_categories
 from taxonomy.diff import Difference, diff
 
 SAMPLE = 5000  # pages labelled for a preview, which takes a few seconds
-_BATCH = 500
 _MOST_INDEXES = 50  # each is read from every partition
 
 
@@ -48,7 +46,7 @@ def preview_plan(plan: Plan, limit: int = 20, sample: int = SAMPLE) -> Preview:
     flows: Counter[tuple[str, bool]] = Counter()
     pages: list[PageChange] = []
     for ids, weight in ((named, 1.0), (sampled, others / max(len(sampled), 1))):
-        for record, found in _relabelled(plan, ids):
+        for record, found in plan.relabelled(ids):
             was, now = ({label.id for label in labels} for labels in (record.labels, found.labels))
             if was != now:
                 changed += weight
@@ -91,17 +89,3 @@ def _pages_to_examine(plan: Plan, sample: int) -> tuple[list[PageId], list[PageI
     sampled = {id_ for ids in chain(*batches) for id_ in ids if order_of(id_) <= ORDER_RANGE * share} - named
     others = sizes[ALL] - len(named) if indexes == [ALL] and share < 1 else round(len(sampled) / share)
     return sorted(named), sorted(sampled), others
-
-
-def _relabelled(plan: Plan, ids: list[PageId]) -> Iterator[tuple[Record, Labelling]]:
-    from categorizer.labeller import Labeller
-
-    if not ids:
-        return
-    labeller = Labeller(plan.taxonomy, plan.model or plan.catalog.versions.model(plan.parent))
-    pending, done = plan.catalog.records.documents(ids), 0
-    while batch := list(islice(pending, _BATCH)):
-        plan.workspace.progress(f"Trying the change: {done:,} of {len(ids):,} pages")
-        records, done = [record for _, record, _ in batch], done + len(batch)
-        labellings = labeller.label([document for _, _, document in batch], plan.decisions(records))
-        yield from zip(records, labellings, strict=True)

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from catalog.examples import StoredExample
+from catalog.keys import PageId
 from catalog.record import Record
 from categorizer.discovery import Proposal
 from categorizer.discovery.proposal import State
-from categorizer.document import Document
+from categorizer.label import Labelling
 from taxocrawl.operations.curating.changes import Approve, Fold, Reject, Reopen
-from taxocrawl.operations.curating.pages import with_pin
+from taxocrawl.operations.curating.pages import with_ban, with_pin
 from taxocrawl.operations.curating.plan import Plan, in_use, urls_of
 from taxocrawl.operations.curating.relearning import revise
 from taxocrawl.workspace import typed_url
@@ -54,14 +55,14 @@ def plan_approval(plan: Plan, change: Approve) -> None:
         added = Add(new_id(taxonomy, name), name, tuple(parents), keywords=proposal.terms)
         plan.taxonomy, target, outcome = added.apply(taxonomy), added.id, added.describe(taxonomy)
 
-    count = _file_pages(plan, proposal, target, change.left_out, pin=not change.unattended)
+    count = _file_pages(plan, proposal, target, change.left_out, attended=not change.unattended)
     how = " unattended" * change.unattended
     plan.describe("proposal", f"approve proposal {proposal.id}{how}: {outcome}, with {count}", [target])
 
 
 def plan_fold(plan: Plan, change: Fold) -> None:
     proposal, target = _decide(plan, change.proposal, "open", "approved"), plan.taxonomy.find(change.into)
-    count = _file_pages(plan, proposal, target, change.left_out, pin=True)
+    count = _file_pages(plan, proposal, target, change.left_out, attended=True)
     into = plan.taxonomy.names([target])
     plan.describe("proposal", f"fold proposal {proposal.id}, {proposal.name}, into {into}, with {count}", [target])
 
@@ -82,54 +83,72 @@ def _standing(plan: Plan, proposal: Proposal, id_: str) -> str:
     raise UserError(f"proposal {proposal.id} rests on {id_!r}, which has since been retired; run `taxocrawl discover`")
 
 
-def _file_pages(plan: Plan, proposal: Proposal, target: str, left_out: Sequence[str], pin: bool) -> str:
-    """Make the pages examples of `target`, revise the model, and pin those that it still misses. Says how many."""
-    from categorizer.labeller import Labeller
-
-    taxonomy = plan.taxonomy
-    above = {target, *taxonomy.ancestors(target)}
-    pages = _chosen_pages(plan, proposal, left_out)
-    allowed = [not above & in_use(taxonomy, d.forbidden) for d in plan.decisions([record for record, _ in pages])]
-    if barred := allowed.count(False):
-        plan.notes.append(f"Left out {barred:,} of the pages, on which a curator has forbidden this branch.")
-    pages = [page for page, is_allowed in zip(pages, allowed, strict=True) if is_allowed]
-    if not pages:
+def _file_pages(plan: Plan, proposal: Proposal, target: str, left_out: Sequence[str], attended: bool) -> str:
+    """Make the pages examples of `target`, and revise the model. Says how many they are."""
+    chosen, unwanted = _part(plan, proposal, left_out)
+    records = _make_examples(plan, chosen, target, attended)
+    if not records:
         raise UserError(f"no page of proposal {proposal.id} would be left; reject it instead")
+    if barred := len(chosen) - len(records):
+        plan.notes.append(f"Left out {barred:,} of the pages, on which a curator has forbidden this branch.")
+    revise(plan, relearn={target, *plan.regrouped()})
+    if attended:
+        _overrule(plan, target, records, [record for record in unwanted if not _is_under(record, target)])
+    return f"{len(records):,} page{'s' * (len(records) != 1)}"
 
-    records = [record for record, _ in pages]
-    urls = [url for record in records for url in urls_of(record)]
-    said = dict(zip(urls, plan.catalog.examples.get(urls), strict=True))
-    wanted: dict[str, StoredExample | None] = dict.fromkeys(urls)
-    for record in records:
+
+def _part(plan: Plan, proposal: Proposal, left_out: Sequence[str]) -> tuple[list[Record], list[Record]]:
+    """The proposal's pages that are still stored: those chosen, and those left out."""
+    records, urls = plan.catalog.records, [typed_url(url) for url in left_out]
+    ids, unwanted, listed = set(filter(None, records.resolve(proposal.pages))), records.resolve(urls), {*proposal.pages}
+    for url, id_ in zip(urls, unwanted, strict=True):
+        if id_ not in ids and url not in listed:
+            raise UserError(f"{url} is not among the pages of proposal {proposal.id}")
+
+    def load(some: set[PageId]) -> list[Record]:
+        return [record for record in records.load(sorted(some), with_text=False) if record]
+
+    return load(ids.difference(unwanted)), load(ids.intersection(unwanted))
+
+
+def _make_examples(plan: Plan, records: list[Record], target: str, attended: bool) -> list[Record]:
+    """Returns the pages that were taken: all but those that a curator has kept out of the branch."""
+    taxonomy, urls = plan.taxonomy, [url for record in records for url in urls_of(record)]
+    above, said = {target, *taxonomy.ancestors(target)}, dict(zip(urls, plan.catalog.examples.get(urls), strict=True))
+    taken: list[Record] = []
+    wanted: dict[str, StoredExample | None] = {}
+    for record, decided in zip(records, plan.decisions(records), strict=True):
         earlier = [example for url in urls_of(record) if (example := said[url])]
+        # "None of these" forbids the labels that the page had, but was said before this category existed.
+        awaited_it = attended and target not in plan.before and any(not example.categories for example in earlier)
+        if above & in_use(taxonomy, decided.forbidden) and not awaited_it:
+            continue
         # What people had said still holds, but for the categories that the new one makes more precise.
         kept = {id_ for example in earlier for id_ in example.categories if taxonomy.current(id_) not in above}
         if not any(target in taxonomy.ancestors(id_) for id_ in in_use(taxonomy, kept)):
             kept.add(target)
-        group = next((example.group for example in earlier if example.group), "")
-        wanted[record.url] = StoredExample(record.url, tuple(sorted(kept)), group)
+        group, listed = max((e.group for e in earlier), default=""), any(e.listed for e in earlier)
+        example = StoredExample(record.url, tuple(sorted(kept)), group, listed)
+        wanted |= dict.fromkeys(record.aliases) | {record.url: example}
+        taken.append(record)
     plan.write_examples(wanted)
-    revise(plan, relearn={target, *plan.regrouped()})
-
-    if pin and plan.model:
-        decisions = plan.decisions(records)
-        labellings = Labeller(taxonomy, plan.model).label([document for _, document in pages], decisions)
-        missed = [
-            (record, with_pin(taxonomy, decided, target))
-            for record, decided, found in zip(records, decisions, labellings, strict=True)
-            if target not in (*(label.id for label in found.labels), *found.ancestors)
-        ]
-        plan.write_decisions(missed)
-        if missed:
-            plan.notes.append(f"Pinned {len(missed):,} of the pages, which the template alone would miss.")
-    return f"{len(pages):,} page{'s' * (len(pages) != 1)}"
+    return taken
 
 
-def _chosen_pages(plan: Plan, proposal: Proposal, left_out: Sequence[str]) -> list[tuple[Record, Document]]:
-    records, unwanted = plan.catalog.records, [typed_url(url) for url in left_out]
-    ids, dropped = set(filter(None, records.resolve(proposal.pages))), records.resolve(unwanted)
-    listed = set(proposal.pages)
-    for url, id_ in zip(unwanted, dropped, strict=True):
-        if id_ not in ids and url not in listed:
-            raise UserError(f"{url} is not among the pages of proposal {proposal.id}")
-    return [(record, document) for _, record, document in records.documents(sorted(ids.difference(dropped)))]
+def _overrule(plan: Plan, target: str, inside: list[Record], outside: list[Record]) -> None:
+    """Pin or forbid the category only where its template disagrees with the curator."""
+    wanted = {record.id for record in inside}
+    ids = [bytes.fromhex(record.id) for record in (*inside, *outside)]
+    wrong = [record for record, found in plan.relabelled(ids) if _is_under(found, target) != (record.id in wanted)]
+    plan.write_decisions(
+        (record, (with_pin if record.id in wanted else with_ban)(plan.taxonomy, decided, target))
+        for record, decided in zip(wrong, plan.decisions(wrong), strict=True)
+    )
+    if pinned := sum(record.id in wanted for record in wrong):
+        plan.notes.append(f"Pinned the label on {pinned:,} of the pages, which its template alone would miss.")
+    if forbidden := len(wrong) - pinned:
+        plan.notes.append(f"Forbade the label on {forbidden:,} of the pages left out, which its template would take.")
+
+
+def _is_under(filed: Record | Labelling, category: str) -> bool:
+    return category in filed.ancestors or any(label.id == category for label in filed.labels)

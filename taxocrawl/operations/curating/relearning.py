@@ -58,8 +58,8 @@ def _corpus(plan: Plan, method: str, wanted: Collection[str]) -> "Corpus":
 
     said, written = examples_by_record(plan.workspace, plan.taxonomy), plan.effects.examples
     ids = plan.catalog.records.resolve(list(written))
-    for id_ in filter(None, ids):
-        said.pop(id_, None)
+    for rewritten in filter(None, ids):
+        said.pop(rewritten, None)
     for id_, (_, example) in zip(ids, written.values(), strict=True):
         if id_ and example and ((categories := in_use(plan.taxonomy, example.categories)) or not example.categories):
             said[id_] = Said(categories, example.group, example.listed)
