@@ -16,7 +16,7 @@ from taxonomy.errors import UserError
 SECTIONS = {
     "Start": ("demo", "start"),
     "Crawl": ("crawl", "control"),
-    "Label": ("label",),
+    "Label": ("examples", "label", "classify", "review", "search"),
     "Curate": ("curate", "category", "proposals", "decisions"),
     "Hand on": ("downstream",),
 }

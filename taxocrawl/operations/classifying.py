@@ -123,7 +123,9 @@ def fetch(url: str, rules: "FetchRules | None" = None, *, trusted: bool) -> Page
     first = url = _web_url(url)
     for _ in range(_MOST_REFRESHES + 1):
         try:
-            reply = fetch_page(url, rules or FetchRules(), trusted=trusted and origin_of(url) == origin_of(first))
+            reply = fetch_page(
+                url, rules or FetchRules(user_agent()), trusted=trusted and origin_of(url) == origin_of(first)
+            )
         except FetchError as error:
             raise NotFetched(url, error.reason, error.detail) from None
         headers = reply.headers
@@ -136,6 +138,12 @@ def fetch(url: str, rules: "FetchRules | None" = None, *, trusted: bool) -> Page
             break
         url = page.redirect
     return page
+
+
+def user_agent() -> str:
+    from importlib.metadata import version
+
+    return f"taxocrawl/{version('taxocrawl')}"
 
 
 def workspace_labeller(workspace: "Workspace") -> Labeller:

@@ -38,13 +38,20 @@ def examples_by_record(workspace: Workspace, taxonomy: Taxonomy) -> dict[PageId,
 
 
 def read_corpus(
-    workspace: Workspace, taxonomy: Taxonomy, said: dict[PageId, Said] | None = None, with_encoder: bool = False
+    workspace: Workspace,
+    taxonomy: Taxonomy,
+    said: dict[PageId, Said] | None = None,
+    with_encoder: bool = False,
+    sample: int = UNLABELLED_SAMPLE,
 ) -> Corpus:
-    """`said` takes the place of the stored examples, for trying a change before it is made."""
+    """`said` takes the place of the stored examples, for trying a change before it is made.
+
+    The other pages are those among a `sample` of about that many stored ones.
+    """
     said = examples_by_record(workspace, taxonomy) if said is None else said
     examples = [_example(document, said[id_]) for id_, _, document in read_documents(workspace, said)]
-    sample = chain.from_iterable(workspace.catalog.records.ids(limit=UNLABELLED_SAMPLE))
-    pages = [document for _, _, document in read_documents(workspace, (id_ for id_ in sample if id_ not in said))]
+    drawn = chain.from_iterable(workspace.catalog.records.ids(limit=sample))
+    pages = [document for _, _, document in read_documents(workspace, (id_ for id_ in drawn if id_ not in said))]
     return Corpus(
         examples, pages, workspace.encoder if with_encoder and (examples or pages) else None, workspace.progress
     )
