@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 from catalog.catalog import Catalog
 from catalog.record import ALL, Record, under
 from catalog.urls import host_of
+from crawler.scope import is_within
 from taxocrawl.workspace import typed_url
 from taxonomy.errors import UserError
 
@@ -52,9 +53,9 @@ def _tests(selection: Selection, categories: set[str]) -> Iterator[Test]:
         yield lambda record: any(
             label.score >= least and (not categories or label.id in categories) for label in record.labels
         )
-    if endings := tuple("." + host_of(typed_url(site)) for site in _values(selection.sites)):
-        yield lambda record: f".{host_of(record.url)}".endswith(endings)
-    if languages := set(map(_language, _values(selection.languages))):
+    if hosts := frozenset(host_of(typed_url(site)) for site in _values(selection.sites)):
+        yield lambda record: is_within(record.url, hosts)
+    if languages := set(map(language_code, _values(selection.languages))):
         yield lambda record: record.language in languages
     if selection.fetched_since:
         since = _moment(selection.fetched_since)
@@ -72,7 +73,7 @@ def _values(given: Sequence[str]) -> Sequence[str]:
     return [given] if isinstance(given, str) else given
 
 
-def _language(text: str) -> str:
+def language_code(text: str) -> str:
     match = re.fullmatch(r"([a-z]{2,3})(?:[-_]\w+)*", text.strip().lower())
     if not match:
         raise UserError(f"{text!r} is not a language code such as en or de")

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from catalog.record import ALL, negative, under
 from catalog.urls import host_of
 from categorizer.label import Label
-from taxocrawl.exports.selection import _language
+from taxocrawl.exports.selection import language_code
 from taxocrawl.operations.searching.index import DamagedIndex, in_language, index_path, on_site, opened, update_index
 from taxocrawl.operations.searching.words import Snippet, expression, snippets
 from taxocrawl.workspace import Workspace, typed_url
@@ -89,7 +89,7 @@ def _filters(query: Query, taxonomy: Taxonomy) -> list[str]:
     if query.site:
         tags.append(on_site(host_of(typed_url(query.site))))
     if query.language:
-        tags.append(in_language(_language(query.language)))
+        tags.append(in_language(language_code(query.language)))
     return tags
 
 
