@@ -3,9 +3,11 @@
 TARGET is page, archive or url, and the options are libFuzzer's. Needs `pip install atheris`.
 """
 
+import gc
 import sys
 import tempfile
 from pathlib import Path
+from types import FunctionType
 
 import msgspec
 
@@ -17,6 +19,7 @@ from crawler.archives import read_pages
 from crawler.extraction import extract, limits
 
 URL = "http://a.test/dir/page"
+_FUZZED = ("crawler.extraction", "crawler.archives", "catalog.urls", "catalog.fingerprint", "warcio")
 _TAGS = "p div nav footer main header form h1 h2 dt table td b font br svg script select title noscript frameset a"
 FRAGMENTS = [
     *(f"<{slash}{tag}>".encode() for tag in _TAGS.split() for slash in ("", "/")),
@@ -98,7 +101,9 @@ def main() -> None:
     targets = {"page": fuzz_page, "archive": fuzz_archive, "url": fuzz_url}
     if len(sys.argv) < 2 or sys.argv[1] not in targets:
         sys.exit(__doc__)
-    atheris.instrument_all()
+    for function in gc.get_objects():  # only ours: instrumenting every library that is loaded takes minutes
+        if isinstance(function, FunctionType) and (function.__module__ or "").startswith(_FUZZED):
+            atheris.instrument_func(function)
     atheris.Setup(
         [sys.argv[0], "-max_total_time=60", "-max_len=600", "-len_control=0", *sys.argv[2:]], targets[sys.argv[1]]
     )

@@ -21,7 +21,7 @@ _PLAIN_PATH = r"(?:/(?!\.)[\w\-.~!$&'()*+,;=:@]*+)++(?:\?[\w\-.~!$&()*+,;=:@/?]*
 _is_plain_path = re.compile(rf"(?!//){_PLAIN_PATH}", re.ASCII).fullmatch
 _is_plain_url = re.compile(rf"https?://(?:(?!xn--)[a-z0-9-]++\.)++[a-z]++{_PLAIN_PATH}", re.ASCII).fullmatch
 
-_ESCAPE = re.compile(r"%[0-9A-Fa-f]{2}")
+_ESCAPE = re.compile(r"%(?![89A-F][0-9A-F])[0-9A-Fa-f]{2}")  # but not a byte of UTF-8 that is already in upper case
 _STRAY_PERCENT = re.compile(r"%(?![0-9A-Fa-f]{2})")
 _UNRESERVED = {f"%{ord(char):02X}": char for char in string.ascii_letters + string.digits + "-._~"}
 

@@ -39,7 +39,8 @@ def read_json_lines(stream: io.BufferedReader, name: str, reject: Reject) -> Ite
             except UnicodeError:
                 reject(f"{name}:{number}", "not valid UTF-8")
             except (ValueError, RecursionError) as error:
-                reject(f"{name}:{number}", str(error))
+                hint = "; write one object a line, not an array" if line.startswith("[") else ""
+                reject(f"{name}:{number}", f"{error}{hint}")
             else:
                 yield page, timestamp(fields.fetched_at)
 
@@ -50,7 +51,7 @@ def _page(line: _Line) -> Page:
         raise ValueError(f"{quoted(line.url)} is not an http or https URL")
     if len(url) > MAX_URL_CHARS:
         raise ValueError(f"the URL is longer than {MAX_URL_CHARS} characters")
-    if line.text is None and line.html is None:
+    if line.text is None and line.html is None and not line.title:
         raise ValueError("it has neither `text` nor `html`")
     if not line.html:
         return page_from_text(url, line.text or "", line.title or "")

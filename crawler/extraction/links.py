@@ -6,8 +6,10 @@ from catalog.page import Link
 from catalog.urls import resolver
 from categorizer.document import CONTEXT_CHARS, LinkContext
 from crawler.extraction.layout import NO_LINE, Layout
-from crawler.extraction.limits import MAX_PHRASE_CHARS, MAX_URL_CHARS
+from crawler.extraction.limits import MAX_LINKS, MAX_PHRASE_CHARS, MAX_URL_CHARS
 from taxonomy.text import one_line
+
+_ANCHORS_PER_LINK = 5  # room for repeats; later anchors are counted as over the limit, unread
 
 
 def links_of(
@@ -24,8 +26,13 @@ def links_of(
     targets: dict[str, str | None] = {}
     links: dict[str, Link] = {}
     over_limit: set[str] = set()
-    for anchor in layout.anchors:
+    examined = _ANCHORS_PER_LINK * max(max_links, MAX_LINKS)
+    for anchor in layout.anchors[:examined]:
         href = anchor.href
+        if len(href) > MAX_URL_CHARS:
+            if not href.startswith(("data:", "javascript:")):
+                over_limit.add(href)
+            continue
         target = targets[href] = targets[href] if href in targets else resolve(href)
         if target is None or target == url:
             continue
@@ -53,7 +60,7 @@ def links_of(
         link = Link(target, context, follow and not (anchor.rel and "nofollow" in anchor.rel.lower()))
         if known is None or (link != known and _worth(link) > _worth(known)):
             links[target] = link
-    return list(links.values()), len(over_limit)
+    return list(links.values()), len(over_limit) + len(layout.anchors[examined:])
 
 
 def _content_in_place(layout: Layout, content: bytearray) -> str:

@@ -70,7 +70,7 @@ def _first_said(said: dict[str, str], name: str, fallback: str) -> str:
 
 
 def _resolve(href: str, base: str) -> str:
-    url = normalize(href, base) or ""
+    url = (len(href) <= MAX_URL_CHARS and normalize(href, base)) or ""
     return url if len(url) <= MAX_URL_CHARS else ""
 
 

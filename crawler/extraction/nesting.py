@@ -15,14 +15,16 @@ if TYPE_CHECKING:
 
 _HARMLESS_BYTES, _HARMLESS_TAGS = 32_000, 400  # no page within both costs more than a fraction of a second
 _MAX_OPEN_TAGS = 3000
-_MAX_COPIES = 1_000_000  # formatting tags times all tags
+_MAX_COPIES = 500_000  # formatting tags with attributes, times all tags
+_MAX_FORMATTED_TAGS = 10_000  # on a page with more, even three copies of each formatting tag are too many
 _LONG_TAG_BYTES = 8000
 _MAX_ATTRIBUTES = 200
 
-_NEVER_NESTED = b"p li dd dt td th tr br hr img input meta link option source area wbr "
+_NEVER_NESTED = b"p li td th tr br hr img input meta link option source area wbr "
 _NEVER_NESTED += b"path use circle rect polygon ellipse stop"  # SVG's shapes close themselves
 _FORMATTING = b"b i u s em tt big code font nobr small strike strong"
 _FORMATTING_TAG = re.compile(rb"<(%b)(?=[\s/])" % _FORMATTING.replace(b" ", b"|"), re.IGNORECASE)
+_ANY_FORMATTING_TAG = re.compile(rb"<(?:%b)(?=[\s/>])" % _FORMATTING.replace(b" ", b"|"), re.IGNORECASE)
 _ATTRIBUTE = rb"""[\s/]*+[^\s/>][^\s/>=]*+(?:\s*+=\s*+(?:"[^"]*+"?|'[^']*+'?|[^\s>]*+))?+"""
 _CROWDED_TAG = re.compile(rb"</?[a-zA-Z][^\s/>]*+(?:%b){%d}" % (_ATTRIBUTE, _MAX_ATTRIBUTES))
 _LONG_LINK = re.compile(rb"<[aA][\s/][^>]{%d}" % _LONG_TAG_BYTES)
@@ -50,6 +52,8 @@ def tame(html: bytes, has_scripts: bool = True) -> bytes:
         if has_scripts:  # their code, such as `i<n`, may be all that looks like bad markup
             return tame(_SCRIPT.sub(b" ", html), has_scripts=False)
         return _TOKEN.sub(_flat, html)
+    if len(starts) > _MAX_FORMATTED_TAGS:
+        return _ANY_FORMATTING_TAG.sub(b"<wbr", html)
     first_two = np.ndarray(len(data) - 2, "<u2", data, 1, (1,))[starts]
     suspects = starts[_formatting_starts()[first_two]]
     allowed = _MAX_COPIES // len(starts)
