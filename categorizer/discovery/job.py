@@ -40,6 +40,8 @@ def run(
         left = f", {len(pages)} without hubs, mirrors and empty pages" if len(pages) < len(given) else ""
         return Discovery([], f"too few pages: a proposal needs {MIN_PAGES}, and there are {len(given):,}{left}")
     terms = read_terms([page.document for page in pages])
+    if not terms.vectors.nnz:
+        return Discovery([], f"no two of the {len(pages):,} pages have a word in common")
     if method == "lee-shin":
         groups = lee_shin.find_groups(taxonomy, pages)
     else:

@@ -16,9 +16,10 @@ _PAGES_READ = 300  # of a group or a category
 _NEAREST = 5
 _SECOND_PARENT = 0.35  # of the first parent's votes
 _DESCEND = 0.6  # of a category's votes, which one child must hold to be the parent instead
+_SHARE_OF_PAIR = 0.4  # the same, for each of two children
 _MENTIONED = 0.6  # of a group's pages name a category that the group is part of...
 _MENTIONED_ELSEWHERE = 0.15  # ...if few unrelated pages do: half of all computing pages say "software"
-_OWN_WORD = 0.7  # of a group's pages have the word that makes it narrower than a category...
+_OWN_WORD = 0.85  # of a group's pages have the word that makes it narrower than a category...
 _OWN_WORD_ELSEWHERE = 0.3  # ...and few of that category's other pages do
 _REPEATS = 0.6  # the cosine from which a group repeats a category that it does not name
 _FILED = 0.7  # of a group's pages, for a leaf to be said to hold it already
@@ -135,5 +136,6 @@ def _elect(taxonomy: Taxonomy, votes: dict[str, float]) -> list[str]:
     for id_ in [top for top in ranked if totals[top] >= _SECOND_PARENT * totals[ranked[0]]]:
         while below := [child for child in taxonomy.children(id_) if totals[child] >= _DESCEND * totals[id_]]:
             id_ = max(below, key=totals.__getitem__)
-        parents.append(id_)
-    return list(dict.fromkeys(parents))
+        pair = [child for child in taxonomy.children(id_) if totals[child] >= _SHARE_OF_PAIR * totals[id_]]
+        parents += pair if len(pair) == 2 else [id_]
+    return list(dict.fromkeys(parents))[:2]

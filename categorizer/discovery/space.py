@@ -24,6 +24,7 @@ _DIMENSIONS = 200  # of latent semantic analysis
 _PAGES_PER_DIMENSION = 4  # more dimensions than a small collection can fill are noise
 _TERMS_WEIGHT = 0.8  # against 1 for the encoder; together they found more than either did alone
 _SHRINKAGE = 2.0  # times the mean variance, added to each so that the quietest directions are not blown up
+_GENERIC = 0.4  # mixed pages have a mean about this long. What a mean has beyond it is a subject, and is kept.
 _BLOCK = 1000
 
 
@@ -81,15 +82,19 @@ class Space:
 def embed(
     documents: Sequence[Document], terms: csr_array, encoder: "Encoder | None", report: Callable[[str], None]
 ) -> Space:
-    """`terms` has a row for each document, and some stem that two of them share."""
+    """`terms` has a row for each document."""
     shared = terms[:, np.flatnonzero(np.bincount(terms.indices) > 1)]
     dimensions = min(_DIMENSIONS, len(documents) // _PAGES_PER_DIMENSION, shared.shape[1])
-    left, strengths, _ = randomized_svd(shared, dimensions, n_iter=3, random_state=0)
-    parts = [_TERMS_WEIGHT * _centred(left * strengths)]
+    parts = [np.zeros((len(documents), 1), np.float32)]
+    if dimensions:
+        left, strengths, _ = randomized_svd(shared, dimensions, n_iter=3, random_state=0)
+        parts = [_TERMS_WEIGHT * _centred(left * strengths)]
     if encoder is not None:
         parts.append(_centred(encoder.encode_documents(documents, report)))
     return Space(normalize(np.hstack(parts)).astype(np.float32), terms)
 
 
 def _centred(vectors: Vectors) -> Vectors:
-    return normalize(vectors - vectors.mean(axis=0))
+    vectors = normalize(vectors)
+    mean = vectors.mean(axis=0)
+    return normalize(vectors - mean * _GENERIC / max(float(np.linalg.norm(mean)), _GENERIC))

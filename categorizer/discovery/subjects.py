@@ -16,9 +16,11 @@ from categorizer.discovery.space import Space, Vectors
 _ROUNDS = 5
 _SEED_PAGES = 8  # a seed may yet grow to MIN_PAGES
 _SEED_COVERAGE = 0.6
-_ONE_SUBJECT = 0.65  # the cosine between centres from which two groups are one, whatever their size...
+_ONE_SUBJECT = 0.65  # the cosine between the centres of a seed's halves, at least
+_ALWAYS_JOINED = 0.7  # the cosine from which two groups are one, whatever their size...
 _RELATED = 0.3  # ...and below which they are never joined
-_SAME_WORDS = 0.9  # the same for centres of terms, which holds even where all the pages are on one subject
+_SAME_WORDS = 0.5  # the cosine between the terms of two pieces of one subject, at least
+_POROUS = 0.75  # a group that keeps less than this share of its links to groups may be such a piece
 _GRAIN = 1.5  # groups stay apart if joining them costs this many times what it would for typical categories
 _RIDGE = 3.0
 _UNDECIDED_WEIGHT = 0.1  # of a page that is in no group and no category, as evidence against a group
@@ -115,12 +117,16 @@ def _join(space: Space, groups: list[Rows], limit: float) -> list[Rows]:
     groups = list(groups)
     members = membership(groups, len(space))
     sums, term_sums = members @ space.vectors, members @ space.terms
-    products = np.stack([sums @ sums.T, (term_sums @ term_sums.T).toarray()])
+    links = members @ space.graph @ members.T
+    products = np.stack([sums @ sums.T, (term_sums @ term_sums.T).toarray(), links.toarray()])
     while len(groups) > 1:
         lengths = np.sqrt(np.maximum(products.diagonal(axis1=1, axis2=2), 1e-9))
-        cosines, term_cosines = products / (lengths[:, :, None] * lengths[:, None, :])
+        cosines, term_cosines, _ = products / (lengths[:, :, None] * lengths[:, None, :])
         costs = np.where(cosines < _RELATED, np.inf, _joining_costs(cosines, np.array(list(map(len, groups)))))
-        costs[(cosines > _ONE_SUBJECT + 0.05) | (term_cosines > _SAME_WORDS)] = 0
+        # One large subject may be cut into arbitrary pieces, which have many links to each other.
+        porous = products[2].diagonal() < _POROUS * products[2].sum(axis=1)
+        pieces = np.logical_or.outer(porous, porous) & (term_cosines > _SAME_WORDS)
+        costs = np.where(pieces | (cosines > _ALWAYS_JOINED), -term_cosines, costs)
         np.fill_diagonal(costs, np.inf)
         a, b = sorted(np.unravel_index(costs.argmin(), costs.shape))
         if costs[a, b] > limit:

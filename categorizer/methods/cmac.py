@@ -148,7 +148,7 @@ def train(
         covered = cmacs[:, None] * size + cubes[keyword_levels[row, module_of[cmacs]], levels.data[span]]
         owners = np.repeat(module_of[cmacs], options.layers)
         rates = options.learning_rate / np.maximum(np.bincount(owners, minlength=modules), 1)
-        steps.append((covered.ravel(), owners, rates, target))
+        steps.append((covered.ravel().astype(np.int32), owners.astype(np.int16), rates, target))
 
     memory, random = np.zeros(len(module_of) * size), np.random.default_rng(0)
     for _ in range(options.epochs):

@@ -67,7 +67,9 @@ class PerCategoryModel(Model, Generic[Part]):
             or category.keywords != self.taxonomy[category.id].keywords
         ]
         parts = self._learn(stale, new, _in_order(corpus(), new), self.options, self.common) if stale else []
-        return type(self)(new, self.options, self.common, self.parts | dict(zip(stale, parts, strict=True)))
+        revised = type(self)(new, self.options, self.common, self.parts | dict(zip(stale, parts, strict=True)))
+        revised.quality = self.quality
+        return revised
 
     def state(self) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:
         values = {"taxonomy": list(self.taxonomy), "options": self.options, "common": self.common, "parts": self.parts}
@@ -94,11 +96,7 @@ class PerCategoryModel(Model, Generic[Part]):
 
 def _in_order(corpus: Corpus, taxonomy: Taxonomy) -> Corpus:
     """The corpus in an order of its own, without hubs, and with its labels followed through merges."""
-    examples = []
-    for example in sorted(corpus.examples, key=lambda example: example.document.url):
-        categories = frozenset(filter(None, map(taxonomy.current, example.categories)))
-        if categories or not example.categories:
-            examples.append(replace(example, categories=categories))
+    examples = sorted(corpus.examples_in(taxonomy), key=lambda example: example.document.url)
     pages = sorted((page for page in corpus.pages if not page.hub), key=lambda page: page.url)
     return replace(corpus, examples=examples, pages=pages)
 

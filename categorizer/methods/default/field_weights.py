@@ -10,11 +10,11 @@ from categorizer.document import Document
 from categorizer.methods.default.vectors import BLOCKS, Vectorizer
 from categorizer.methods.default.vocabulary import Floats, Vocabulary
 
-UNFITTED = np.array([1, 0.2, 0.3, 0.2, 0.2, 0.1, 0.1, 0.2, 0.2, 0.1], np.float32)  # for each of BLOCKS
-LEAST_EXAMPLES, MOST_EXAMPLES = 100, 1200
+UNFITTED = np.array([1, 0.25, 0.35, 0, 0.25, 0.2, 0.15, 0.25, 0.3, 0.15], np.float32)  # the body is most of the page
+LEAST_EXAMPLES, MOST_EXAMPLES = 100, 1000
 NOISE = 0.3
-STEPS, STRIDE = 8, 0.5
-NEGLIGIBLE = 0.2  # a field that counts less is not kept apart, which saves time on every page
+STRIDES = (0.9, 0.7, 0.5, 0.3, 0.15)  # on the logarithm of each share; few and shrinking, so as not to overfit
+NEGLIGIBLE = 0.14  # a field that counts less is not kept apart, which saves time on every page
 
 
 def learn_field_weights(
@@ -25,14 +25,16 @@ def learn_field_weights(
     if len(documents) >= LEAST_EXAMPLES:
         documents, targets, folds = documents[:MOST_EXAMPLES], targets[:MOST_EXAMPLES], folds[:MOST_EXAMPLES]
         vectors = Vectorizer(vocabulary, np.ones(len(BLOCKS), np.float32)).vectors(documents)
-        kernels = np.array([_cosines(vectors[:, block :: len(BLOCKS)]) for block in range(len(BLOCKS))])
-        shares = UNFITTED**2 * kernels.any(axis=(1, 2))
-        for _ in range(STEPS):
+        blocks = np.flatnonzero(UNFITTED)
+        kernels = np.array([_cosines(vectors[:, block :: len(BLOCKS)]) for block in blocks])
+        shares = UNFITTED[blocks] ** 2 * kernels.any(axis=(1, 2))
+        for stride in STRIDES:
             shares /= shares.sum() + 1e-9
             slopes = np.tensordot(kernels, _kernel_slope(np.tensordot(shares, kernels, 1), targets, folds))
             slopes -= shares @ slopes
-            shares *= np.exp(-STRIDE * np.clip(slopes / (np.sqrt(shares @ slopes**2) + 1e-9), -1, 1))
-        weights = np.sqrt(shares / (shares.max() + 1e-9))
+            shares *= np.exp(-stride * np.clip(slopes / (np.sqrt(shares @ slopes**2) + 1e-9), -1, 1))
+        weights = np.zeros_like(UNFITTED)
+        weights[blocks] = np.sqrt(shares / (shares.max() + 1e-9))
     weights = np.where(weights >= NEGLIGIBLE, weights, 0).astype(np.float32)
     weights[0] = max(weights[0], 0.5)  # keywords and corrections act through the whole page
     return weights

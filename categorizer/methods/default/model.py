@@ -12,6 +12,7 @@ from scipy.sparse import csr_array
 from categorizer.document import Document
 from categorizer.methods.default import calibration
 from categorizer.methods.default.columns import Columns
+from categorizer.methods.default.product import Product
 from categorizer.methods.default.templates import Templates
 from categorizer.methods.default.vectors import BLOCKS, PAGE_ONLY, Vectorizer
 from categorizer.methods.default.vocabulary import Floats, Vocabulary
@@ -72,7 +73,7 @@ class TemplateModel(Model):
 
     def margins(self, documents: Sequence[Document]) -> Floats:
         """(documents, columns)"""
-        return (self.templates.vectorizer.vectors(documents) @ self._weights).toarray()
+        return self._product(self.templates.vectorizer.vectors(documents))
 
     def relevance(self, documents: Sequence[Document], category: str) -> Scores:
         """The margin, squashed: unlike a probability it still tells a faint sign from none."""
@@ -103,6 +104,10 @@ class TemplateModel(Model):
     @cached_property
     def _weights(self) -> csr_array:
         return self.templates.learned + self.templates.written
+
+    @cached_property
+    def _product(self) -> Product:
+        return Product(self._weights)
 
     def _columns_within(self, category: str) -> list[int]:
         columns = self.templates.columns

@@ -19,12 +19,11 @@ class Solver:
     def __init__(self, vectors: csr_array, importance: Floats | None = None) -> None:
         """`importance` weighs each row's errors."""
         self._width = vectors.shape[1]
-        energy = np.bincount(vectors.indices, vectors.data**2, self._width)
-        self._features = np.sort(np.argsort(-energy, kind="stable")[: min(MAX_FEATURES, np.count_nonzero(energy))])
+        self._features, energy = weightiest(vectors, MAX_FEATURES)
         self._vectors = vectors[:, self._features]
         self._transposed = self._vectors.T.tocsr()
         self._importance = (np.ones(vectors.shape[0], np.float32) if importance is None else importance)[:, None]
-        self._easing = (1 / (PENALTY + 0.1 * energy[self._features, None])).astype(np.float32)
+        self._easing = (1 / (PENALTY + 0.1 * energy[:, None])).astype(np.float32)
 
     def templates(self, targets: Floats, offsets: Floats) -> csr_array:
         """(features, columns) such that offsets + vectors @ templates comes near `targets`.
@@ -67,6 +66,14 @@ class Solver:
                 step += further
             weights += step * direction
         return weights
+
+
+def weightiest(vectors: csr_array, most: int) -> tuple[np.ndarray, np.ndarray]:
+    """The features with the largest sums of squares, in their own order, and those sums."""
+    energy = np.bincount(vectors.indices, vectors.data**2, vectors.shape[1])
+    used = np.flatnonzero(energy)
+    features = np.sort(used[np.argsort(-energy[used], kind="stable")[:most]])
+    return features, energy[features]
 
 
 def _dots(left: Floats, right: Floats) -> Floats:

@@ -95,8 +95,8 @@ class _Course:
         self._teacher = None
         if encoder:
             embeddings = encoder.encode_documents([*documents[: self._encoded], *self.pages], corpus.report)
-            keyword_margins = self._keyword_margins[np.append(np.arange(self._encoded), self._page_rows)]
-            prototypes = Prototypes(encoder, self.columns, embeddings, keyword_margins)
+            rows = np.append(np.arange(self._encoded), self._page_rows)
+            prototypes = Prototypes(encoder, self.columns, embeddings, self.vectors[rows], self._keyword_margins[rows])
             self._teacher = Teacher(self.columns, embeddings, self._encoded, prototypes)
 
     def teach(self, splits: Sequence[tuple[Rows, Rows]]) -> list[Floats]:

@@ -11,7 +11,7 @@ from categorizer.methods.default.fields import FIELDS
 from categorizer.methods.default.vocabulary import TERM_BITS, Floats, Vocabulary, batches, run_starts, unit
 
 BLOCKS = ("page", *FIELDS)  # a term's columns, which lie side by side
-POOLED = np.array([0.2, 0.4, 1, 0.2, 0.1, 0.05, 0.15, 0.1, 0.1], np.float32)  # each field's part in "page"
+POOLED = np.array([0.17, 0.3, 1, 0.15, 0.1, 0.04, 0.12, 0.1, 0.08], np.float32)  # each field's part in "page"
 PAGE_ONLY = np.eye(len(BLOCKS), dtype=np.float32)[0]
 
 
