@@ -14,7 +14,6 @@ from taxonomy.errors import UserError
 
 MOST_QUESTIONS = 2000
 EXCERPT_CHARS = 600
-_POOL_TIMES, _LEAST_POOL = 10, 200  # how many doubtful pages the questions are chosen from
 _SAME_CATEGORY, _SAME_SITE = 0.5, 0.1  # how much each earlier question of the same kind lowers a page's worth
 
 
@@ -33,11 +32,16 @@ def review(workspace: Workspace, limit: int = 20, skip: Collection[str] = ()) ->
     """Doubtful pages of varied kinds, best first. Examples, pinned pages and the URLs in `skip` are left out."""
     if not 1 <= limit <= MOST_QUESTIONS:
         raise UserError(f"a review is of 1 to {MOST_QUESTIONS:,} pages, not {limit}")
-    pool = _doubtful(workspace, max(_POOL_TIMES * limit, _LEAST_POOL), set(skip))
+    pool = _doubtful(workspace, pool_size(limit), set(skip))
     kinds = [(record.candidates[0].id if record.candidates else "", site_of(record.url)) for _, record, _ in pool]
     chosen = [pool[n] for n in varied([doubt for _, _, doubt in pool], kinds, limit)]
     records = workspace.catalog.records.load([id_ for id_, _, _ in chosen])
     return [_question(record, doubt) for record, (_, _, doubt) in zip(records, chosen, strict=True) if record]
+
+
+def pool_size(limit: int) -> int:
+    """How many of the most doubtful pages the questions are chosen from."""
+    return max(10 * limit, 200)
 
 
 def varied(doubts: Sequence[float], kinds: Sequence[tuple[Hashable, Hashable]], limit: int) -> list[int]:

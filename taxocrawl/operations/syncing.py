@@ -3,6 +3,7 @@
 import logging
 import time
 from dataclasses import dataclass
+from itertools import count
 from secrets import token_hex
 
 from msgspec.structs import replace
@@ -18,6 +19,7 @@ from taxocrawl.workspace import Workspace
 
 logger = logging.getLogger(__name__)
 SAVE_SECONDS = 5  # saving the cursor is a change of the cluster's state, and a crash only repeats this much
+_BATCH_BITS = 32  # of a document's version, which has 63
 
 
 @dataclass
@@ -33,13 +35,14 @@ def sync(workspace: Workspace, server: Server, follow: bool = False, rebuild: bo
     identity = _identity(store)
     bookmark = index.open(identity)
     if rebuild:
-        bookmark = Bookmark(identity, Feed(store).snapshot_cursor(), token_hex(8))
-        index.save(bookmark)
+        bookmark = Bookmark(identity, Feed(store).snapshot_cursor(), token_hex(8), bookmark.runs)
     elif bookmark.workspace != identity:
         # Most likely the wrong folder, whose snapshot would empty the index.
         raise SyncError(f"{server.address} was filled from another workspace; --rebuild replaces its documents")
+    bookmark = replace(bookmark, runs=bookmark.runs + 1)
+    index.save(bookmark)
 
-    save_at = 0.0
+    save_at, versions = 0.0, count(bookmark.runs << _BATCH_BITS)
     for batch in read_feed(workspace, bookmark.cursor, follow, name=server.address):
         if batch:
             index.check()
@@ -49,7 +52,7 @@ def sync(workspace: Workspace, server: Server, follow: bool = False, rebuild: bo
             elif batch[0].op == "snapshot-end":
                 synced.deletes += index.sweep(bookmark.snapshot)
             else:
-                rejected = send_changes(server, batch, bookmark.snapshot)
+                rejected = send_changes(server, batch, bookmark.snapshot, next(versions))
                 for url, reason in rejected:
                     logger.warning("%s rejects %s (%s)", server.address, url, reason)
                 deletes = sum(change.op == "delete" for change in batch)

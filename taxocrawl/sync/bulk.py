@@ -25,17 +25,21 @@ class _Action(NamedTuple):
     lines: bytes
 
 
-def send_changes(server: Server, changes: Sequence[Change], snapshot: str) -> list[Rejected]:
-    """Returns once each change is applied or rejected for good. No page may come twice, since retries reorder."""
-    return [rejected for actions in _bulks(changes, snapshot) for rejected in _send(server, actions)]
+def send_changes(server: Server, changes: Sequence[Change], snapshot: str, version: int) -> list[Rejected]:
+    """Returns once each change is applied or rejected for good. No page may come twice, since retries reorder.
+
+    `version` must grow from call to call. A request that timed out, or whose sender was killed, may still be carried
+    out after a later one, and the server then drops it for its lower version.
+    """
+    return [rejected for actions in _bulks(changes, snapshot, version) for rejected in _send(server, actions)]
 
 
-def _bulks(changes: Sequence[Change], snapshot: str) -> Iterator[list[_Action]]:
+def _bulks(changes: Sequence[Change], snapshot: str, version: int) -> Iterator[list[_Action]]:
     encode = msgspec.json.Encoder().encode_lines
     actions: list[_Action] = []
     size = 0
     for change in changes:
-        target = {"_id": change.id}
+        target = {"_id": change.id, "version": version, "version_type": "external_gte"}
         lines = encode([{"index": target}, document_of(change.page, snapshot)] if change.page else [{"delete": target}])
         if actions and size + len(lines) > _BULK_BYTES:
             yield actions

@@ -13,6 +13,7 @@ class Bookmark(msgspec.Struct, frozen=True):
     workspace: str
     cursor: str = ""
     snapshot: str = ""
+    runs: int = 0  # of `sync`; each run's writes outrank those of the ones before
 
 
 class Index:
@@ -40,8 +41,7 @@ class Index:
         """A write would bring a deleted index back, empty, and a cursor saved there would hide what it lacks."""
         if self._stored() != self._saved:
             raise SyncError(
-                f"{self._server.address} was deleted or replaced, or another `sync` writes to it;"
-                " run one `sync` with --rebuild"
+                f"another `sync` has taken {self._server.address} over, or the index was deleted or replaced"
             )
 
     def save(self, bookmark: Bookmark) -> None:
