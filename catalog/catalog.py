@@ -50,6 +50,10 @@ class Location:
     def server(self) -> ManagedServer | None:
         return None if self.redis_url else ManagedServer(self.folder / "redis", self.max_memory)
 
+    def connect(self, restoring: bool = False) -> Store:
+        server = self.server
+        return Store(server.url if server else lambda: self.redis_url, self.prefix, restoring)
+
     def __repr__(self) -> str:
         return f"Location({str(self.folder)!r})"
 
@@ -57,7 +61,7 @@ class Location:
 class Catalog:
     def __init__(self, location: Location) -> None:
         self.location, self._server = location, location.server
-        self.store = Store(self._server.url if self._server else lambda: location.redis_url, location.prefix)
+        self.store = location.connect()
         self.records = Records(self.store)
         self.versions = Versions(self.store)
         self.examples = Examples(self.store)

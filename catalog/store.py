@@ -23,6 +23,7 @@ T = TypeVar("T")
 Command = Sequence[Any]
 
 DEFAULT_PREFIX = "taxocrawl"
+RESTORING = b"restoring"  # stands in for the format until a restore is complete
 _OUTAGES = (
     exceptions.ConnectionError,
     exceptions.TimeoutError,
@@ -52,16 +53,18 @@ class Store:
     A batch is sent again after an outage, for up to `patience` seconds, so every write must be idempotent.
     """
 
-    def __init__(self, locate: Callable[[], str], prefix: str = DEFAULT_PREFIX, patience: float = 60) -> None:
+    def __init__(self, locate: Callable[[], str], prefix: str = DEFAULT_PREFIX, restoring: bool = False) -> None:
         if not re.fullmatch(r"[\w.-]{1,64}", prefix, re.ASCII):
             raise UserError(f"the Redis prefix {prefix!r} may hold only letters, digits, '_', '.' and '-'")
-        self.prefix, self.patience, self._locate = prefix, patience, locate
+        self.prefix, self._locate = prefix, locate
+        self.patience = 60.0
         self._bases = {p: f"{prefix}:{{{'meta' if p == META else p}}}:".encode() for p in (META, *PARTITIONS)}
         try:
             self._client = self._connect()
         except (exceptions.RedisError, exceptions.RedisClusterException, ValueError) as error:
             raise StoreError(without_credentials(f"cannot use Redis at {self._url} ({error})")) from None
-        self._check_format()
+        if not restoring:
+            self._check_format()
 
     def close(self) -> None:
         self._client.close()
@@ -201,5 +204,7 @@ class Store:
         found = self.call("HGET", about, "format")
         if found is None:
             self.call("HSETNX", about, "format", FORMAT)
+        elif found == RESTORING:
+            raise StoreError("a restore into this workspace has not finished; run `taxocrawl restore` again")
         elif int(found) != FORMAT:
             raise StoreError(f"this workspace has format {int(found)}, which needs a newer taxocrawl")

@@ -5,6 +5,7 @@ import logging
 import time
 from collections import OrderedDict
 from dataclasses import dataclass, field
+from typing import Any
 
 from scrapy.http import Response
 
@@ -22,6 +23,7 @@ from crawler.frontier.frontier import Frontier
 from crawler.robots import MAX_ROBOTS_BYTES, Robots
 from crawler.scope import Scope
 from crawler.seeds import read_listing
+from taxonomy.errors import UserError
 
 logger = logging.getLogger(__name__)
 
@@ -30,7 +32,8 @@ MOST_CRASHES = 30  # deaths while a worker held it at all
 ROBOTS_SECONDS = 24 * 3600  # RFC 9309, 2.4
 _STALE_ROBOTS_SECONDS = 3600
 _ROBOTS_REDIRECTS = 5  # RFC 9309, 2.3.1.2
-_ROBOTS_CACHED = 5000
+_ROBOTS_CACHED = 4 << 20  # bytes of files; parsed, they take some twenty times that
+_PROXY_SECONDS = 10
 _RATE_LIMIT_RETRIES = 8  # a 429 says nothing against the URL itself
 _LISTING_BYTES = 50 * 2**20  # the sitemap protocol's own limit
 _LISTING_NESTING = 4
@@ -57,7 +60,8 @@ class Visitor:
     def __init__(self, frontier: Frontier, fetcher: Fetcher, scope: Scope, archive: WarcArchive | None) -> None:
         self._frontier, self._fetcher, self._scope, self._archive = frontier, fetcher, scope, archive
         self._settings = frontier.crawl.settings
-        self._robots: OrderedDict[str, tuple[int, Robots]] = OrderedDict()
+        self._robots: OrderedDict[str, tuple[int, int, Robots]] = OrderedDict()
+        self._robots_bytes = 0
 
     async def download(self, claim: Claim) -> Response | Outcome:
         """A response to `read`, or the outcome if there is none worth reading."""
@@ -69,7 +73,7 @@ class Visitor:
             [(etag, last_modified)] = read_validators(self._frontier.store, [claim.url])
         limit = _LISTING_BYTES if claim.kind == Kind.LISTING else None
         try:
-            response = await self._fetcher.get(
+            response = await self._get(
                 claim.url, trusted=claim.trusted, etag=etag, last_modified=last_modified, max_bytes=limit
             )
         except FetchError as error:
@@ -188,11 +192,23 @@ class Visitor:
         # Seed lists are full of dead names and bad certificates, which a third try does not mend.
         return min(1, self._settings.retries) if error.reason in ("dns", "tls") else self._settings.retries
 
+    async def _get(self, url: str, **options: Any) -> Response:
+        """A proxy that is down is no fault of the host's: wait a little for it, then stop with every URL kept."""
+        for _ in range(_PROXY_SECONDS):
+            try:
+                return await self._fetcher.get(url, **options)
+            except FetchError as error:
+                if error.reason != "proxy":
+                    raise
+                detail = error.detail
+            await asyncio.sleep(1)
+        raise UserError(f"the proxy cannot be used ({detail}); nothing is lost, and the same command resumes")
+
     async def _follow_robots(self, claim: Claim) -> Response:
         url, hops = claim.url, 0
         while True:
             trusted = claim.trusted and origin_of(url) == origin_of(claim.url)
-            response = await self._fetcher.get(url, trusted=trusted, max_bytes=MAX_ROBOTS_BYTES, truncate=True)
+            response = await self._get(url, trusted=trusted, max_bytes=MAX_ROBOTS_BYTES, truncate=True)
             target = _location(url, response) if response.status in _REDIRECTS else None
             if target is None or hops == _ROBOTS_REDIRECTS or self._scope.is_blocked(target):
                 return response
@@ -204,15 +220,18 @@ class Visitor:
 
     def _robots_of(self, claim: Claim) -> Robots:
         origin = origin_of(claim.url)
-        stamp, robots = self._robots.pop(origin, (None, None))
+        stamp, size, robots = self._robots.pop(origin, (0, 0, None))
+        self._robots_bytes -= size
         if robots is None or stamp != claim.robots_stamp:
-            robots = Robots.parse(self._frontier.robots(claim.url))
+            body = self._frontier.robots(claim.url)
+            size, robots = 100 + len(body), Robots.parse(body)
             if self._settings.sitemaps and claim.home:
                 sitemaps = filter(None, (normalize(url, claim.url) for url in robots.sitemaps))
                 self._frontier.admit(self._scope.listed(sitemaps, Kind.LISTING, ""))
-        self._robots[origin] = (claim.robots_stamp, robots)
-        if len(self._robots) > _ROBOTS_CACHED:
-            self._robots.popitem(last=False)
+        self._robots[origin] = (claim.robots_stamp, size, robots)
+        self._robots_bytes += size
+        while self._robots_bytes > _ROBOTS_CACHED:
+            self._robots_bytes -= self._robots.popitem(last=False)[1][1]
         return robots
 
 

@@ -43,11 +43,10 @@ class Connector:
     async def through(self, proxy: Proxy, origin: Origin) -> Connection:
         try:
             connection = await self.direct(proxy.origin, trusted=True)
-            if origin.secure:
-                await _tunnel(connection, proxy, origin)
         except FetchError as error:
             raise FetchError("proxy", error.detail) from None
         if origin.secure:
+            await _tunnel(connection, proxy, origin)
             await self._start_tls(connection, origin)
         return connection
 
@@ -109,4 +108,5 @@ async def _tunnel(connection: Connection, proxy: Proxy, origin: Origin) -> None:
     )
     if reader.status // 100 != 2:
         connection.close()
-        raise FetchError("proxy", f"the proxy answered {reader.status} when asked for {origin.host_and_port}")
+        reason = "proxy" if reader.status == 407 else "tunnel"  # the second may concern this host alone
+        raise FetchError(reason, f"the proxy answered {reader.status} when asked for {origin.host_and_port}")

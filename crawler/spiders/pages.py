@@ -12,6 +12,7 @@ import scrapy
 from scrapy.exceptions import CloseSpider
 
 from catalog.catalog import Catalog, Location
+from catalog.store import StoreError
 from crawler.crawl import Crawl, Crawls, CrawlSettings, State
 from crawler.download.fetcher import Fetcher
 from crawler.download.warc import WarcArchive
@@ -72,7 +73,7 @@ class PagesSpider(scrapy.Spider):
     def closed(self, reason: str) -> None:
         if self._archive:
             self._archive.close()
-        if self._membership and not self.error:
+        if self._membership and not isinstance(self.error, StoreError):
             self._membership.leave()
 
     def _crawl(self, catalog: Catalog) -> Crawl:

@@ -14,7 +14,7 @@ from taxonomy.errors import UserError
 
 # Each module lists its commands in COMMANDS.
 SECTIONS = {
-    "Start": ("demo", "start"),
+    "Workspace": ("demo", "start"),
     "Crawl": ("crawl", "control"),
     "Label": ("examples", "label", "classify", "review", "search"),
     "Curate": ("curate", "category", "proposals", "decisions"),

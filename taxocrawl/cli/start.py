@@ -1,9 +1,11 @@
-"""Commands for the workspace's server."""
+"""Commands for the workspace's server and its data as a whole."""
+
+from pathlib import Path
 
 import click
 
-from taxocrawl.cli.shell import location
-from taxocrawl.cli.terminal import say
+from taxocrawl.cli.shell import location, open_workspace
+from taxocrawl.cli.terminal import TerminalProgress, counted, say
 
 
 @click.command()
@@ -21,4 +23,24 @@ def stop() -> None:
     say("Stopped." if server and server.stop() else "The workspace has no server of its own running.")
 
 
-COMMANDS = [setup, stop]
+@click.command()
+@click.argument("file", type=Path)
+def backup(file: Path) -> None:
+    """Write the whole workspace to a file that any Redis, Valkey or cluster can restore."""
+    from taxocrawl.operations.backups import backup as write
+
+    say(f"Wrote {counted(write(open_workspace(), file), 'page')} and all else in the workspace to {file}.")
+
+
+@click.command()
+@click.argument("file", type=Path)
+@click.option("--replace", is_flag=True, help="Delete what the workspace holds now.")
+def restore(file: Path, replace: bool) -> None:
+    """Fill an empty workspace from a backup."""
+    from taxocrawl.operations.backups import restore as read
+
+    read(location(), file, replace, TerminalProgress())
+    say(f"Restored {counted(open_workspace().catalog.records.count(), 'page')} and all else from {file}.")
+
+
+COMMANDS = [setup, stop, backup, restore]
