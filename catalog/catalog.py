@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Self
 
 from catalog.examples import Examples
 from catalog.health import Health, check_health
+from catalog.history import History
 from catalog.proposals import Proposals
 from catalog.records import Records
 from catalog.server.managed import ManagedServer
@@ -66,6 +67,7 @@ class Catalog:
         self.versions = Versions(self.store)
         self.examples = Examples(self.store)
         self.proposals = Proposals(self.store)
+        self.history = History(self.store)
 
     @cached_property
     def settler(self) -> "Settler":

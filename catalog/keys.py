@@ -32,7 +32,8 @@ class Key(StrEnum):
     CRAWL_STATES = "crawl-states"  # hash: id -> state
     WORKERS = "workers"  # hash: name -> its last heartbeat
     BLOCKED = "blocked"  # set of hosts
-    HISTORY = "history"  # list: the counts, sampled over time
+    HISTORY = "history"  # hash: see catalog/history.py
+    TOKENS = "tokens"  # hash: name -> a Token of the curator's app
     READERS = "readers"  # hash: name -> how far that reader of the feed has come
     LOCK = "lock:"  # + purpose
 

@@ -30,6 +30,11 @@ class Records:
             counts.update({tag.decode(): int(count) for tag, count in partition.items()})
         return counts
 
+    def counts_of(self, indexes: Sequence[str]) -> list[int]:
+        """The sizes of some indexes, which in a large taxonomy is far quicker than `counts`."""
+        asked = [("HMGET", self._store.key(p, Key.COUNTS), *indexes) for p in PARTITIONS] if indexes else []
+        return [sum(map(int, filter(None, sizes))) for sizes in zip(*self._store.send(asked), strict=True)]
+
     def count(self, index: str = ALL) -> int:
         return sum(self._store.send([("ZCARD", self._index(p, index)) for p in PARTITIONS]))
 

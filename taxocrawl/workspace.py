@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 logger = logging.getLogger(__name__)
 NO_ENCODER = "none"
+_WORTH_A_SAMPLE = 20  # relabelled pages; a single pin should not wait for every category to be counted
 Progress = Callable[[str], None]  # where a long operation tells how far it is
 
 
@@ -30,7 +31,7 @@ class Workspace:
         self.catalog = Catalog(location)
         self.author = author or getpass.getuser()
         self.progress = progress or (lambda message: None)
-        self._encoder_source = encoder or os.environ.get("TAXOCRAWL_ENCODER", "")
+        self.encoder_source = encoder or os.environ.get("TAXOCRAWL_ENCODER", "")
 
     def __enter__(self) -> Self:
         return self
@@ -48,21 +49,27 @@ class Workspace:
         """None if the default cannot be had. One that the user chose must load."""
         from categorizer.encoder import DEFAULT_ENCODER, EncoderUnavailable, load_encoder
 
-        if self._encoder_source == NO_ENCODER:
+        if self.encoder_source == NO_ENCODER:
             return None
         try:
-            return load_encoder(self._encoder_source or DEFAULT_ENCODER, self.cache_folder)
+            return load_encoder(self.encoder_source or DEFAULT_ENCODER, self.cache_folder)
         except EncoderUnavailable as error:
-            if self._encoder_source:
+            if self.encoder_source:
                 raise
             logger.warning("Going on with words alone: %s", error)
             return None
 
     def settle(self) -> int:
         """Bring every marked page's record up to date."""
-        return self.catalog.settler.settle_all(
-            lambda done, left: self.progress(f"Labelling: {done:,} done, {left:,} left")
-        )
+
+        def report(done: int, left: int) -> None:
+            self.progress(f"Labelling: {done:,} done, {left:,} left")
+            if left:
+                self.catalog.history.sample_if_due()
+
+        if (settled := self.catalog.settler.settle_all(report)) >= _WORTH_A_SAMPLE:
+            self.catalog.history.sample()
+        return settled
 
     def record_id(self, url: str) -> PageId:
         """The record that a typed URL or alias stands for."""

@@ -33,11 +33,14 @@ def run_workers(workspace: Workspace, crawl: Crawl, workers: int = 1, proxy: str
             )
         else:
             workspace.progress(f"{now.fetched:,} fetched; settling {catalog.settler.pending():,} pages")
+        catalog.history.sample_if_due()
         if discover:
             discovery.start_if_due()
 
     try:
+        catalog.history.sample()
         Supervisor(catalog, crawl, proxy).run(workers, tick)
+        catalog.history.sample()
     finally:
         discovery.stop()
         catalog.store.patience = patience
