@@ -49,18 +49,27 @@ class SpiderVisitor(Visitor):
         self._results: dict[str, tuple[Request, Response | Exception]] = {}
 
     async def download(self, claim: Claim) -> Outcome:
+        self._give_up_if_closing()
+        # A closing spider waits for the requests in the engine's slot, and there is no public way to add one.
+        slot, token = self._engine._slot, Request(claim.url)
+        assert slot
+        slot.add_request(token)
+        try:
+            return await self._carry_out(claim)
+        finally:
+            slot.remove_request(token)
+
+    async def _carry_out(self, claim: Claim) -> Outcome:
         verdict = await super().download(claim)
         request, result = self._results.pop(claim.url, None) or (self._requests.get(claim.url), None)
         outcome = verdict if isinstance(verdict, Outcome) else _finished(claim, verdict.status)
         if outcome.ending == Ending.RETRY or outcome.arrival is None:
             return outcome
-        self._give_up_if_closing()
         if isinstance(result, _Redirected):
             self._engine.crawl(result.request)
         else:
             given = result if isinstance(result, Response) else Failure(result or IgnoreRequest(_why(outcome.arrival)))
             await maybe_deferred_to_future(self._engine.scraper.enqueue_scrape(given, request))
-            self._give_up_if_closing()  # the callback's requests may have been turned away
         return outcome
 
     async def get(self, url: str, *, truncate: bool = False, **_: Any) -> Response:

@@ -12,6 +12,8 @@ from catalog.urls import host_of
 from crawler.frontier.claims import Flag, Offer
 from crawler.frontier.frontier import Frontier
 
+_IDS = ("id", "parent_id")  # these have 128 bits, and MessagePack's numbers 64
+
 
 class Unstorable(Exception):
     """Why a request cannot go through the frontier."""
@@ -27,13 +29,21 @@ def pack_request(request: Request, spider: Spider) -> bytes:
         fields = request.to_dict(spider=spider)
     except ValueError:
         raise Unstorable("its callback is not a method of the spider") from None
+    fields |= {name: str(fields[name]) for name in _IDS if fields.get(name) is not None}
     try:
-        packed = msgspec.msgpack.encode(fields)
+        packed = msgspec.msgpack.encode(fields, enc_hook=_plain_text)
         if msgspec.msgpack.decode(packed) == fields:
             return packed
     except (TypeError, ValueError, OverflowError, RecursionError):
         pass
     raise Unstorable("its meta or cb_kwargs hold more than dicts, lists, strings and numbers")
+
+
+def _plain_text(value: object) -> str:
+    """lxml has its own kind of string, which CrawlSpider puts in every request."""
+    if isinstance(value, str):
+        return str(value)
+    raise TypeError
 
 
 class StoredRequests:
@@ -49,6 +59,7 @@ class StoredRequests:
     def get(self, url: str) -> Request:
         packed = self._frontier.store.call("HGET", self._key(url), url)
         fields = msgspec.msgpack.decode(packed) if packed else {"url": url}
+        fields |= {name: int(fields[name]) for name in _IDS if fields.get(name) is not None}
         if "_class" in fields and not issubclass(load_object(fields["_class"]), Request):
             raise TypeError(f"{fields['_class']} is not a kind of request")
         return request_from_dict(fields, spider=self._spider)

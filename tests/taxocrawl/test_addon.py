@@ -16,12 +16,15 @@ from taxocrawl.operations.curating import Pin, apply
 from taxocrawl.operations.models import export_model
 from taxocrawl.operations.status import status
 from tests.support.prose import article, prose
+from tests.support.servers import eventually
 from tests.support.shelf import page, publish_taxonomy, shelve
 from tests.support.web import Answer, WebServer, _Handler, redirect
 
 SPIDERS = """
 import dataclasses
 import scrapy
+from scrapy.linkextractors import LinkExtractor
+from scrapy.spiders import CrawlSpider, Rule
 
 class Club(scrapy.Item):
     url = scrapy.Field()
@@ -49,6 +52,14 @@ class Clubs(scrapy.Spider):
 
     def failed(self, failure):
         yield Closed(failure.request.url)
+
+class Ruled(CrawlSpider):
+    name = "ruled"
+    rules = [Rule(LinkExtractor(), "club")]
+    start = Clubs.start
+
+    def club(self, response):
+        yield Club(url=response.url, anchor=response.meta["link_text"])
 
 class Posts(Clubs):
     name = "posts"
@@ -130,6 +141,8 @@ def test_items_are_labelled_and_links_recorded(project, workspace, web, settings
     assert "/private" not in web.paths()
     assert "Cannot put labels in the field 'labels' of a Closed" in project.log()
     assert "ERROR" not in project.log()
+    assert "stay out of the frontier" not in project.log()
+    assert ("taxocrawl/requests/shared" in project.log()) == bool(settings)
     records = {record.url: record for record in workspace.catalog.records}
     assert len(records) == len(EXPECTED) + 1
     moved = records[f"{web.url}/golf9"]
@@ -149,8 +162,10 @@ def test_an_exported_model_labels_each_items_own_text_without_redis(project, wor
     assert not (project.folder / "taxocrawl-data").exists()
 
 
-def test_two_processes_share_the_frontier_and_keep_the_delay(project, web):
-    workers = [project.start(FRONTIER, "DOWNLOAD_DELAY=0.3") for _ in range(2)]
+def test_two_processes_share_the_frontier_and_keep_the_delay(project, workspace, web):
+    home = web.routes["/"]
+    web.routes["/"] = lambda _: eventually(lambda: len(status(workspace).crawl.workers) == 2) and home
+    workers = [project.start(FRONTIER, "DOWNLOAD_DELAY=0.3", spider="ruled") for _ in range(2)]
     assert [worker.wait(120) for worker in workers] == [0, 0]
     pages = [hit for hit in web.log if hit.path != "/robots.txt"]
     assert set(Counter(hit.path for hit in pages).values()) == {1}
@@ -172,6 +187,14 @@ def test_a_killed_crawl_resumes_with_its_callbacks(project, workspace, web):
     assert workspace.catalog.records.count() == len(EXPECTED) + 1
 
 
+def test_a_crawl_that_is_closed_early_goes_on_with_no_item_lost_or_repeated(project, web):
+    first = project.run(FRONTIER, "CLOSESPIDER_PAGECOUNT=2")
+    assert "ERROR" not in project.log()
+    items = [item for item in first + project.run(FRONTIER) if "labels" in item]
+    assert (len(items), best_labels(items)) == (len(EXPECTED), EXPECTED)
+    assert len(first) < len(EXPECTED)
+
+
 def test_a_form_is_posted_outside_the_frontier_and_a_finished_crawl_starts_afresh(project, web, monkeypatch):
     monkeypatch.setattr(_Handler, "do_POST", _Handler.do_GET, raising=False)
     web.routes["/"] = "<form></form>"
@@ -179,3 +202,11 @@ def test_a_form_is_posted_outside_the_frontier_and_a_finished_crawl_starts_afres
     for _ in range(2):
         assert best_labels(project.run(FRONTIER)) == {"golf1": "golf"}
     assert "as it is not a plain GET" in project.log()
+
+
+def test_a_package_that_hides_one_of_ours_is_named(project):
+    (project.folder / "catalog.py").touch()
+    command = [sys.executable, "-m", "scrapy", "crawl", "clubs"]
+    done = subprocess.run(command, cwd=project.folder, env=project.environment, capture_output=True, text=True)
+    assert done.returncode
+    assert "catalog.py hides taxocrawl's own package 'catalog'" in done.stderr

@@ -110,7 +110,7 @@ class CrawledWorld(World):
 
     def recrawl(self):
         self.change_sites()
-        self.cli("recrawl", "--all")
+        self.cli("recrawl")
 
     def change_sites(self):
         chance = self.chance
