@@ -1,13 +1,15 @@
 """How much room the store has left."""
 
+import math
 import shutil
 from enum import IntEnum
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from catalog.store import Store
 
 _MB = 1 << 20
+_RESERVE_SHARE, _LEAST_RESERVE = 0.12, 15 * _MB  # a full batch of pages and links takes about 10 MB while it is stored
 
 
 class Pressure(IntEnum):
@@ -28,8 +30,7 @@ def check_health(store: Store, data_folder: Path | None = None) -> Health:
     """`data_folder` is where the managed server keeps its files. Another server's disk shows only when it fails."""
     nodes = store.info("server", "memory", "persistence")
     used = sum(node["used_memory"] for node in nodes)
-    share = max(node["used_memory"] / node["maxmemory"] if node["maxmemory"] else 0 for node in nodes)
-    causes = [(_pressure(share > 0.75, share > 0.88), "Redis is nearly out of memory; raise its limit")]
+    causes = [(max(map(_memory_pressure, nodes)), "Redis is nearly out of memory; raise its limit")]
     if any(node.get("aof_last_write_status", "ok") != "ok" for node in nodes):
         causes.append((Pressure.FULL, "Redis cannot write to its disk; free some space"))
     if data_folder:
@@ -39,6 +40,12 @@ def check_health(store: Store, data_folder: Path | None = None) -> Health:
     pressure, cause = max(causes)
     servers = ",".join(sorted(str(node["run_id"]) for node in nodes))
     return Health(used, sum(node["maxmemory"] for node in nodes), pressure, cause if pressure else "", servers)
+
+
+def _memory_pressure(node: dict[str, Any]) -> Pressure:
+    limit = node["maxmemory"] or math.inf
+    reserve = max(_RESERVE_SHARE * node["maxmemory"], _LEAST_RESERVE)
+    return _pressure(node["used_memory"] > limit - 2 * reserve, node["used_memory"] > limit - reserve)
 
 
 def _pressure(tight: bool, full: bool) -> Pressure:

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from secrets import token_hex
 from typing import Any, TypeVar
 
+import hiredis
 import redis
 from redis import exceptions
 from redis.backoff import NoBackoff
@@ -41,6 +42,14 @@ class StoreError(UserError):
 
 class StoreFull(StoreError):
     """Redis refuses writes, for want of memory or disk."""
+
+
+class _Packer:
+    """redis-py's own packer looks at each argument in Python first, which took a twentieth of a crawl's time."""
+
+    @staticmethod
+    def pack(command: str | bytes, *arguments: Any) -> list[bytes]:
+        return [hiredis.pack_command((*command.split(), *arguments))]
 
 
 def without_credentials(text: str) -> str:
@@ -145,6 +154,7 @@ class Store:
             "socket_timeout": 10,
             "socket_connect_timeout": 5,
             "retry": Retry(NoBackoff(), 0),
+            "command_packer": _Packer(),
         }
         single = redis.Redis.from_url(self._url, **options)
         about: dict[str, Any] = single.info("server", "cluster", "memory")

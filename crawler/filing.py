@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from catalog.catalog import Catalog
+from catalog.health import Pressure
 from catalog.keys import page_id
 from catalog.page import Page
 from catalog.pages.entries import NOT_MODIFIED, read_pages
@@ -14,9 +15,12 @@ from crawler.visiting import Outcome
 
 
 def file_outcomes(
-    catalog: Catalog, frontier: Frontier, scope: Scope, outcomes: Sequence[Outcome], has_room: bool
+    catalog: Catalog, frontier: Frontier, scope: Scope, outcomes: Sequence[Outcome], pressure: Pressure
 ) -> None:
     """A worker may die between any two steps: until the last, its claims return and the steps are repeated."""
+    if pressure == Pressure.FULL:
+        frontier.release(outcome.claim for outcome in outcomes)
+        return
     for outcome in outcomes:
         if outcome.page and scope.is_blocked(outcome.claim.url):  # since it was claimed
             outcome.fail("blocked")
@@ -29,7 +33,7 @@ def file_outcomes(
 
     offers: list[Offer] = []
     for outcome, found in zip(outcomes, _offers(catalog, scope, frontier.crawl.settings.focus, outcomes), strict=True):
-        if has_room:
+        if not pressure:
             offers += found
         elif found:
             scope.tally["refused:no-room"] += len(found)

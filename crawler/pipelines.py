@@ -37,8 +37,8 @@ class LabellingPipeline:
         if not filed.cancelled():
             try:
                 membership.check_room()
-                has_room = not membership.pressure
-                file_outcomes(membership.catalog, membership.frontier, membership.scope, item["outcomes"], has_room)
+                catalog, pressure = membership.catalog, membership.pressure
+                file_outcomes(catalog, membership.frontier, membership.scope, item["outcomes"], pressure)
             except Exception as error:  # Scrapy would only log it, and crawl on without storing anything
                 filed.set_exception(error)
             else:

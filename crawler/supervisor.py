@@ -18,7 +18,13 @@ logger = logging.getLogger(__name__)
 
 TICK_SECONDS = 1.0
 _STOP_SECONDS = 10
-_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
+_TUNING = {
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    # glibc would give each page's buffers back to the kernel, and fault them in again for the next page.
+    "MALLOC_MMAP_THRESHOLD_": str(16 << 20),
+    "MALLOC_TRIM_THRESHOLD_": str(48 << 20),
+}
 
 
 class Supervisor:
@@ -26,7 +32,7 @@ class Supervisor:
 
     def __init__(self, catalog: Catalog, crawl: Crawl, proxy: str = "") -> None:
         self._catalog, self._crawl = catalog, crawl
-        self._environment = {**_ONE_THREAD, **os.environ, **catalog.location.to_environment(), "TAXOCRAWL_PROXY": proxy}
+        self._environment = {**_TUNING, **os.environ, **catalog.location.to_environment(), "TAXOCRAWL_PROXY": proxy}
         self._workers: dict[int, subprocess.Popen[bytes]] = {}  # by the descriptor of their standard output
         self._selector = selectors.DefaultSelector()
 

@@ -9,7 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from struct import Struct
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import msgspec
 from xxhash import xxh32_intdigest
@@ -18,15 +18,16 @@ from catalog.keys import ID_BYTES, Key, PageId, page_id, partition_of, split_ids
 from catalog.page import Page
 from catalog.script import Script
 from catalog.store import Store
-from catalog.urls import site_of
+from catalog.urls import origin_of, site_of
 from categorizer.document import LinkContext
 
 OWN_SITE_CAP, PER_SITE_CAP, OTHER_SITES_CAP = 8, 3, 16
-_LINK = Script(__file__, "link")
-_UNLINK = Script(__file__, "unlink")
-_pack_rank = Struct(">d").pack  # these bytes sort as the numbers do, and Lua can read them
-_unpack_rank = Struct(">d").unpack_from
+_LINK = Script(__file__, "marking", "link")
+_UNLINK = Script(__file__, "marking", "unlink")
+_pack_link = Struct(f">{ID_BYTES}sId").pack
+_unpack_rank = Struct(">d").unpack_from  # a double's bytes sort as the numbers do, and Lua can read them
 _RANK_BYTES = 8
+_LINKS_AT_ONCE = 1000  # to one target: Lua can pass a command only so many arguments
 _SITE_STEP = 1 << 32  # a rank is the site's number, 0 for the target's own, times this, plus part of the id
 _encode = msgspec.msgpack.Encoder().encode
 _decode = msgspec.msgpack.Decoder(list[LinkContext]).decode
@@ -57,18 +58,28 @@ class Inbound(NamedTuple):
 
 
 def record_links(store: Store, pages: Iterable[tuple[PageId, Page]]) -> None:
-    arguments: dict[int, list[Any]] = defaultdict(list)
-    for id_, page in pages:
+    by_target: dict[PageId, list[bytes]] = defaultdict(list)
+    # In the order of their ranks, so that few links enter a sample only to be pushed out by the next.
+    for id_, page in sorted(pages, key=lambda pair: pair[0][-4:]):
         site, within_site = site_of(page.url), int.from_bytes(id_[-4:])
-        own = _pack_rank(within_site) + id_
-        foreign = _pack_rank(_site_number(site) * _SITE_STEP + within_site) + id_
+        foreign, origin = _site_number(site) * _SITE_STEP + within_site, origin_of(page.url) + "/"
         for link in page.links:
             if link.follow:
-                target = page_id(link.url)
+                url, context = link.url, _encode(link.context)
+                target = page_id(url)
                 # Pages of one site share the start of their ids, which spares most look-ups.
-                is_own = target[:2] == id_[:2] and site_of(link.url) == site
-                arguments[partition_of(target)] += (target, own if is_own else foreign, _encode(link.context))
-    store.run(_LINK, arguments, OWN_SITE_CAP, PER_SITE_CAP, OTHER_SITES_CAP)
+                is_own = url.startswith(origin) or (target[:2] == id_[:2] and site_of(url) == site)
+                head = _pack_link(id_, _RANK_BYTES + len(context), within_site if is_own else foreign)
+                by_target[target].append(head + context)
+    parts: dict[int, list[bytes]] = defaultdict(list)
+    for target, links in by_target.items():
+        part = parts[partition_of(target)]
+        while len(links) > _LINKS_AT_ONCE:
+            part += (target, _LINKS_AT_ONCE.to_bytes(2), *links[:_LINKS_AT_ONCE])
+            del links[:_LINKS_AT_ONCE]
+        part += (target, len(links).to_bytes(2), *links)
+    joined = {partition: (b"".join(pieces),) for partition, pieces in parts.items()}
+    store.run(_LINK, joined, OWN_SITE_CAP, PER_SITE_CAP, OTHER_SITES_CAP)
 
 
 def withdraw_links(store: Store, links: Iterable[tuple[PageId, PageId]]) -> None:

@@ -1,15 +1,20 @@
 -- Records links under their targets. See inbound.py for the layout.
--- ARGV: the three caps, then (target, the source's rank and id, context) for each link
-local OWN_CAP, SITE_CAP, OTHERS_CAP = tonumber(ARGV[1]), tonumber(ARGV[2]), tonumber(ARGV[3])
+-- ARGV: the three caps, then one string: for each target its id and number of links, and for each link the source's id
+-- and the length and bytes of its rank and context. Contexts that stay out of the sample are never read.
+local OWN_CAP, SITE_CAP, OTHERS_CAP, links = tonumber(ARGV[1]), tonumber(ARGV[2]), tonumber(ARGV[3]), ARGV[4]
 local WIDTH, SITE_STEP = 20, 2 ^ 32
-local sub, rank_at, floor = string.sub, struct.unpack, math.floor
+local sub, find, read, floor = string.sub, string.find, struct.unpack, math.floor
+local LAST_OWN = 2 + (OWN_CAP - 1) * WIDTH
 
 -- Where a new member goes in the index, and where the one that it pushes out starts. Nothing if it stays out.
 local function place(index, rank)
   local site = floor(rank / SITE_STEP)
+  if site == 0 and #index > LAST_OWN and read('>d', index, LAST_OWN) < rank then
+    return
+  end
   local at, same, others, last_same = nil, 0, 0, nil
   for start = 2, #index, WIDTH do
-    local other = rank_at('>d', index, start)
+    local other = read('>d', index, start)
     if not at and other > rank then
       at = start
     end
@@ -32,40 +37,46 @@ local function place(index, rank)
   end
 end
 
--- Tells whether anything changed.
-local function offer(key, member, context)
-  local rank, source = sub(member, 1, 8), sub(member, 9)
-  local found = call('HMGET', key, '', source)
-  local index, old = found[1], found[2]
-  if not index then
-    call('HSET', key, '', '.' .. member, source, rank .. context)
-    return true
+local fields = {}
+
+-- Writes one target's links, which start at `from`. Returns whether anything changed, and where they end.
+local function offer(key, count, from)
+  local old = call('HGET', key, '')
+  local index, n, changed = old or '.', 0, false
+  for _ = 1, count do
+    local source, size, start = read('>c12I4', links, from)
+    local rank = sub(links, start, start + 7)
+    local member, value = rank .. source, rank
+    from = start + size
+    if find(index, member, 2, true) then
+      value = sub(links, start, from - 1)
+      changed = changed or value ~= call('HGET', key, source)
+    else
+      local at, out = place(index, (read('>d', rank)))
+      if out then
+        fields[n + 1], fields[n + 2], n = sub(index, out + 8, out + WIDTH - 1), sub(index, out, out + 7), n + 2
+        index = sub(index, 1, at - 1) .. member .. sub(index, at, out - 1) .. sub(index, out + WIDTH)
+      elseif at then
+        index = sub(index, 1, at - 1) .. member .. sub(index, at)
+      end
+      value = at and sub(links, start, from - 1) or rank
+    end
+    fields[n + 1], fields[n + 2], n = source, value, n + 2
   end
-  if old and #old > 8 then
-    local value = sub(old, 1, 8) .. context
-    return value ~= old and call('HSET', key, source, value)
+  if index ~= old then
+    call('HSET', key, '', index, unpack(fields, 1, n))
+    return true, from
   end
-  local at, out = place(index, (rank_at('>d', member)))
-  if not at then
-    return not old and call('HSET', key, source, rank)
-  end
-  if out then
-    local rest = sub(index, at, out - 1) .. sub(index, out + WIDTH)
-    call('HSET', key, '', sub(index, 1, at - 1) .. member .. rest, source, rank .. context,
-      sub(index, out + 8, out + WIDTH - 1), sub(index, out, out + 7))
-  else
-    call('HSET', key, '', sub(index, 1, at - 1) .. member .. sub(index, at), source, rank .. context)
-  end
-  return true
+  return call('HSET', key, unpack(fields, 1, n)) > 0 or changed, from
 end
 
-local told = {}
-for i = 4, #ARGV, 3 do
-  local target = ARGV[i]
-  if offer(KEY.inbound .. target, ARGV[i + 1], ARGV[i + 2]) and not told[target] then
-    told[target] = true
-    if call('EXISTS', KEY.page .. target) == 1 then
-      mark(target)
-    end
+local told, from = {}, 1
+while from < #links do
+  local target, count, start = read('>c12H', links, from)
+  local changed
+  changed, from = offer(KEY.inbound .. target, count, start)
+  if changed then
+    told[#told + 1] = target
   end
 end
+mark_stored(told)

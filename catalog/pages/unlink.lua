@@ -1,5 +1,5 @@
 -- Withdraws links. ARGV: (target, source) for each
-local WIDTH = 20
+local WIDTH, told = 20, {}
 
 for i = 1, #ARGV, 2 do
   local target, source = ARGV[i], ARGV[i + 1]
@@ -17,8 +17,7 @@ for i = 1, #ARGV, 2 do
         end
       end
     end
-    if call('EXISTS', KEY.page .. target) == 1 then
-      mark(target)
-    end
+    told[#told + 1] = target
   end
 end
+mark_stored(told)

@@ -111,6 +111,11 @@ class Frontier:
         """Blame the page in advance, in case reading it kills this worker. Finishing the claim clears it."""
         self._tend("strike", {partition_of_url(claim.url): (claim.name,)})
 
+    def release(self, claims: Iterable[Claim]) -> None:
+        """Give claims back as if they had not been fetched."""
+        self._claim({})
+        self._tend("release", _by_partition((claim.url, (claim.name,)) for claim in claims))
+
     def abandon(self, crashed: bool) -> None:
         """Give back all of this worker's claims."""
         self._claim({})

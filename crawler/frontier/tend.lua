@@ -31,6 +31,13 @@ elseif task == 'abandon' then -- '1' if the worker crashed
       touched = touched + 1
     end
   end
+elseif task == 'release' then -- claims
+  for i = FIRST + 1, #ARGV do
+    if holds(ARGV[i]) then
+      give_back(ARGV[i], false)
+      touched = touched + 1
+    end
+  end
 elseif task == 'redo' then
   expand_all(table.concat(call('LRANGE', KEY.finished .. crawl, 0, -1), '\n'):gmatch('[^\n]+'))
 elseif task == 'undefer' then

@@ -13,6 +13,7 @@ from scrapy.exceptions import CloseSpider
 
 from catalog.catalog import Catalog, Location
 from catalog.store import StoreError
+from catalog.urls import site_of
 from crawler.crawl import Crawl, Crawls, CrawlSettings, State
 from crawler.download.fetcher import Fetcher
 from crawler.download.warc import WarcArchive
@@ -68,6 +69,7 @@ class PagesSpider(scrapy.Spider):
         except UserError as error:
             self.error = error
             self.logger.error("%s", error)
+            self.crawler.stats.set_value("finish_reason_error", True)  # the exit status of `scrapy crawl`
             raise CloseSpider("error", error=True) from None
 
     def closed(self, reason: str) -> None:
@@ -93,7 +95,10 @@ class PagesSpider(scrapy.Spider):
 
     def _join(self, catalog: Catalog, crawl: Crawl) -> Membership:
         catalog.store.patience = math.inf
+        # These take a moment to load, which would otherwise count against the first downloads' time limit.
         catalog.versions.labeller()
+        catalog.settler.pending()
+        site_of("http://example.org/")
         fetcher = Fetcher(self.crawler, fetch_rules(crawl.settings, self._proxy()))
         self._archive = WarcArchive(Path(crawl.settings.warc)) if crawl.settings.warc else None
         self._membership = membership = Membership(catalog, crawl)

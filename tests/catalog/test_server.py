@@ -82,7 +82,9 @@ def test_without_a_server_a_command_names_the_remedy_and_setup_installs_one(cli,
     assert "are all missing" in cli("setup", status=1).err
 
     # A stand-in for the package manager, which puts a real server where `create -p` says.
-    (programs / "micromamba").write_text(f'#!/bin/sh\n/bin/mkdir -p "$5/bin" && /bin/ln -s {real} "$5/bin/redis-server"')
+    (programs / "micromamba").write_text(
+        f'#!/bin/sh\n/bin/mkdir -p "$5/bin" && /bin/ln -s {real} "$5/bin/redis-server"'
+    )
     (programs / "micromamba").chmod(0o755)
     assert str(tmp_path / "taxocrawl") in cli("setup").err
     assert "Pages" in cli("status").out

@@ -35,9 +35,14 @@ def test_block_and_forget_reach_running_workers(cli, web, fate):
 
 def test_a_recrawl_moves_deletes_and_keeps(cli, web, crawl, fate, workspace, tmp_path):
     def unless_same(hit):
-        if hit.headers["If-None-Match"] == '"1"' and hit.headers["If-Modified-Since"] == "Fri, 01 Jan 2027 00:00:00 GMT":
+        if (
+            hit.headers["If-None-Match"] == '"1"'
+            and hit.headers["If-Modified-Since"] == "Fri, 01 Jan 2027 00:00:00 GMT"
+        ):
             return 304
-        return Answer(article("golf", "same"), headers={"ETag": '"1"', "Last-Modified": "Fri, 01 Jan 2027 00:00:00 GMT"})
+        return Answer(
+            article("golf", "same"), headers={"ETag": '"1"', "Last-Modified": "Fri, 01 Jan 2027 00:00:00 GMT"}
+        )
 
     names = ["moved", "gone", "ill", "slow", "same", "changing"]
     web.routes |= {f"/{name}": article("golf", name) for name in names}

@@ -144,7 +144,9 @@ def test_a_full_redis_stops_admission_and_loses_nothing(cli, web, tmp_path, monk
     def page(hit):
         return article("golf", hit.path, [f"{hit.path[:-1]}{n}-{'x' * 60}." for n in range(100)], words=200)
 
-    web.routes = lambda hit: 404 if "robots" in hit.path else page(hit) if hit.path != "/" else article("golf", 0, ["/a."])
+    web.routes = lambda hit: (
+        404 if "robots" in hit.path else page(hit) if hit.path != "/" else article("golf", 0, ["/a."])
+    )
     with Node(tmp_path / "redis", "--maxmemory", "50mb") as node:
         monkeypatch.setenv("TAXOCRAWL_REDIS_URL", node.url)
         options = ("crawl", web.url, "--delay", 0, "--max-pages-per-site", 10**7)

@@ -96,7 +96,9 @@ def test_every_url_is_finished_once_at_its_least_depth_and_no_host_is_crowded(wo
 
 def test_a_host_is_served_best_priority_first(workspace):
     [frontier] = frontiers(workspace.catalog.store, 1)
-    frontier.admit(Offer(f"http://a.test/{name}", 1, priority) for name, priority in [("x", 0.5), ("y", 0.9), ("z", 0.7)])
+    frontier.admit(
+        Offer(f"http://a.test/{name}", 1, priority) for name, priority in [("x", 0.5), ("y", 0.9), ("z", 0.7)]
+    )
     frontier.admit([Offer("http://a.test/y", 2, 0.1)])
     claim_pages(frontier, 1)
     assert [claim.url[-1] for claim in claim_pages(frontier, 5)] == ["y", "x"]

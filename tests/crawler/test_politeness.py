@@ -44,7 +44,11 @@ def test_retry_after_in_every_form(cli, web, crawl, fate):
     assert len(times(web, "year.test")) == 1
     assert "Parked      http://year.test until" in said
     crawled = cli.json("status", "--json")[0]["crawl"]
-    assert (crawled["state"], crawled["parked_hosts"][0]["why"], fate("year.test")) == ("parked", "retry-after", "queued")
+    assert (crawled["state"], crawled["parked_hosts"][0]["why"], fate("year.test")) == (
+        "parked",
+        "retry-after",
+        "queued",
+    )
 
     cli("retry", "--parked")
     assert fate("year.test") == "stored"
