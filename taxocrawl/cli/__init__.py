@@ -17,7 +17,7 @@ SECTIONS = {
     "Workspace": ("demo", "start"),
     "Crawl": ("crawl", "control"),
     "Label": ("examples", "label", "classify", "review", "search"),
-    "Curate": ("curate", "category", "proposals", "decisions"),
+    "Curate": ("serve", "curate", "category", "proposals", "decisions"),
     "Hand on": ("downstream",),
 }
 

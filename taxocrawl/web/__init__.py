@@ -1,0 +1,1 @@
+"""The curator's app and its REST API: a thin shell over the operations."""

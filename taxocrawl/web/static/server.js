@@ -1,0 +1,68 @@
+// Asking the server, and showing what it renders.
+import { all, one } from "./dom.js";
+
+async function reach(path, options) {
+  try {
+    return await fetch(path, options);
+  } catch {
+    throw new Error("The server does not answer. Is taxocrawl serve still running?");
+  }
+}
+
+// Gives JSON from the API, and HTML from elsewhere. With a body, it is a POST.
+export async function ask(path, body) {
+  const post = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
+  const response = await reach(path, body === undefined ? {} : post);
+  const isJson = response.headers.get("Content-Type") === "application/json";
+  const answer = await (isJson ? response.json() : response.text());
+  if (response.ok) return answer;
+  throw Object.assign(new Error(answer.error?.message ?? response.statusText), { status: response.status });
+}
+
+let newest = 0;
+
+// Fetch a screen, and put its parts that match `selector` in the place of those shown.
+async function swap(url, selector, turn) {
+  const response = await reach(url);
+  const fetched = new DOMParser().parseFromString(await response.text(), "text/html");
+  if (turn !== newest) return false;
+  if (!one("#screen", fetched)) return location.assign(url);
+  const focused = document.activeElement;
+  for (const old of all(selector)) {
+    const fresh = fetched.getElementById(old.id);
+    if (!fresh || fresh.isEqualNode(old)) continue;
+    const { scrollTop, scrollLeft } = old;
+    old.replaceWith(fresh);
+    fresh.scrollTo(scrollLeft, scrollTop);
+  }
+  if (!focused.isConnected) twinOf(focused)?.focus({ preventScroll: true });
+  return fetched;
+}
+
+function twinOf(element) {
+  if (element.id) return document.getElementById(element.id);
+  const mark = ["href", "data-change", "data-open", "data-post"].find((name) => element.hasAttribute(name));
+  return mark && all(`main [${mark}]`).find((other) => other.getAttribute(mark) === element.getAttribute(mark));
+}
+
+let showing = 0;
+
+// Show a screen afresh, or only its part with the id `part`.
+export async function show(url = location.href, part = null) {
+  const isElsewhere = new URL(url, location).href !== location.href;
+  showing++;
+  const fetched = await swap(url, part ? `#${part}` : "#screen, #nav", ++newest).finally(() => showing--);
+  if (!fetched) return;
+  document.title = fetched.title;
+  if (isElsewhere) history[part ? "replaceState" : "pushState"](null, "", url);
+  if (part) return;
+  if (isElsewhere) scrollTo(0, 0);
+  document.dispatchEvent(new Event("screen"));
+}
+
+// Bring up to date the parts that hold nothing typed. Tells whether it did.
+export async function refreshLive() {
+  return !showing && Boolean(await swap(location.href, "[data-live]", newest));
+}
+
+addEventListener("popstate", () => location.hash || location.reload());
