@@ -22,8 +22,8 @@ if TYPE_CHECKING:
 
 SAMPLE_PAGES = 8000  # two minutes of encoding on one core, and all that is ever compared pair by pair
 
-_MAX_COVERAGE = 0.5
-_MIN_SURPRISE = 12.0  # nats; the best of the groups that chance leaves bare of examples reach about 9
+_MAX_COVERAGE = 0.6
+_MIN_SURPRISE = 9.0  # nats; the best of the groups that chance leaves bare of examples reach about 9
 _NEGATIVE_SHARE = 0.8  # a group that the model itself cannot file needs no surprise, if it is also...
 _CLOSED = 0.8  # ...a community that keeps this share of its links
 _MIN_DISTINCTNESS = 15.0  # nats; unrelated pages that happen to be neighbours reach about 10
@@ -60,7 +60,8 @@ class _Search:
             negative = np.mean([not leaves_of(self.taxonomy, self.pages[row]) for row in sample[rows]])
             bare = coverage.claims[region].mean() <= _MAX_COVERAGE / 2
             unfiled = bare and negative >= _NEGATIVE_SHARE and closedness >= _CLOSED
-            if (unfiled or coverage.surprise(region) >= _MIN_SURPRISE) and self._is_distinct(sample[rows]):
+            surprise = coverage.surprise(region, sum(bool(self.pages[row].example_of) for row in sample[rows]))
+            if (unfiled or surprise >= _MIN_SURPRISE) and self._is_distinct(sample[rows]):
                 found.append((sample[rows], closedness * (1 - covered[rows].mean())))
         return found
 

@@ -37,14 +37,12 @@ class Filing:
             for leaf in leaves_of(taxonomy, page):
                 settled[row] = page.example_of is not None
                 (examples if settled[row] else labelled)[leaf].append(row)
-        known, taught = {}, []
-        for leaf in sorted({*examples, *labelled}):
-            rows = examples[leaf] + labelled[leaf]
-            if len(examples[leaf]) >= _MIN_RATE * len(rows):
-                taught.append(leaf)
-                rows = examples[leaf]
-            known[leaf] = np.array(rows)
-        return cls(known, taught, settled)
+        filed = {leaf: examples[leaf] + labelled[leaf] for leaf in sorted({*examples, *labelled})}
+        taught = [leaf for leaf, rows in filed.items() if len(examples[leaf]) >= _MIN_RATE * len(rows)]
+        if 2 * len(taught) > len(filed):  # then a leaf with far more labels than examples holds another's pages
+            taught = [leaf for leaf in filed if examples[leaf]]
+        known = filed | {leaf: examples[leaf] for leaf in taught}
+        return cls({leaf: np.array(rows) for leaf, rows in known.items()}, taught, settled)
 
 
 @dataclass(frozen=True)
@@ -58,9 +56,12 @@ class Coverage:
     def none(cls, count: int) -> "Coverage":
         return cls(np.zeros(count), np.zeros(count, bool), {}, _MAX_RATE)
 
-    def surprise(self, rows: Rows) -> float:
-        """In nats, how unlikely it is that so many pages of known categories would make so few claims."""
-        seen = min(self.claims[rows].mean(), 1) * self.rate
+    def surprise(self, rows: Rows, other_examples: int) -> float:
+        """In nats, how unlikely it is that so many pages of known categories would make so few claims.
+
+        `other_examples` are those of internal categories. They claim nothing, but where they lie examples are not lacking.
+        """
+        seen = min(self.claims[rows].mean() * self.rate + other_examples / len(rows), self.rate)
         return len(rows) * float(rel_entr(seen, self.rate) + rel_entr(1 - seen, 1 - self.rate))
 
 

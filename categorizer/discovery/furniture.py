@@ -32,7 +32,7 @@ def without_furniture(documents: Sequence[Document]) -> list[Document]:
         def is_content(part: str) -> bool:
             return on_site.get(_key(part, document.site), 0) < _SITE_SHARE * site_sizes[document.site]
 
-        lines = [_without_passages(line, passages) for line in document.text.split("\n") if is_content(line)]
+        lines = list(filter(is_content, (_without_passages(line, passages) for line in document.text.split("\n"))))
         # A page that is nothing but stock lines, as a listing is, keeps them: they are its content.
         text = "\n".join([line for line in lines if line and _key(line) not in notices] or lines)
         title = " - ".join(filter(is_content, _title_parts(document)))

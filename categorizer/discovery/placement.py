@@ -2,18 +2,20 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import filterfalse
 
 import numpy as np
 
 from categorizer.discovery.coverage import leaves_of
 from categorizer.discovery.group import Group
-from categorizer.discovery.hierarchy import Rows
+from categorizer.discovery.hierarchy import Rows, membership
 from categorizer.discovery.proposal import FiledPage, Neighbour
 from categorizer.discovery.terms import Terms
 from taxonomy.graph import ROOT, Taxonomy
 
 _PAGES_READ = 300  # of a group or a category
 _NEAREST = 5
+_NEIGHBOURS_SAY = 4.0
 _SECOND_PARENT = 0.35  # of the first parent's votes
 _DESCEND = 0.6  # of a category's votes, which one child must hold to be the parent instead
 _SHARE_OF_PAIR = 0.4  # the same, for each of two children
@@ -21,7 +23,10 @@ _MENTIONED = 0.6  # of a group's pages name a category that the group is part of
 _MENTIONED_ELSEWHERE = 0.15  # ...if few unrelated pages do: half of all computing pages say "software"
 _OWN_WORD = 0.85  # of a group's pages have the word that makes it narrower than a category...
 _OWN_WORD_ELSEWHERE = 0.3  # ...and few of that category's other pages do
-_REPEATS = 0.6  # the cosine from which a group repeats a category that it does not name
+_PROMINENT = 0.25  # a mention counts if it has this much of the weight of the group's top term...
+_AKIN = 0.75  # ...and, for a leaf with pages, if those are nearly as like the group as any leaf's
+_HEADLINE = 0.8  # with this much of that weight, the category's name is what the group would be called
+_REPEATS = 0.9  # the likeness from which a group repeats a category that it does not name
 _FILED = 0.7  # of a group's pages, for a leaf to be said to hold it already
 
 
@@ -51,21 +56,29 @@ class Placer:
     def place(self, rows: Rows, score: float) -> Group | None:
         """None if the group only repeats the category that its pages are filed under."""
         read = rows[:_PAGES_READ]
-        nearest, named = self.nearest(rows), self._named(read)
-        voted = self._voted(read, nearest)
+        nearest = self.nearest(rows)
+        named, voted = self._named(read, nearest), self._voted(read, nearest)
         leaves = Counter(leaf for row in read for leaf in leaves_of(self._taxonomy, self._pages[row]))
         holders = {leaf for leaf, count in leaves.items() if count >= _FILED * len(read)}
-        alike = [neighbour.id for neighbour in nearest[:1] if neighbour.similarity >= _REPEATS]
-        if len(named) < 2:
-            for id_ in named or alike:
-                if not self._is_narrower(read, id_):
-                    others = tuple(parent for parent in voted if self._is_another_branch(read, id_, parent))
-                    adds_nothing = (id_ in holders or not self._taxonomy.is_leaf(id_)) and not others
-                    return None if adds_nothing else Group(rows, "extend", others, score, extends=id_)
-        if named and not any(map(self._taxonomy.is_leaf, named)):
-            named += voted
-        parents = tuple(self._taxonomy.most_specific(dict.fromkeys(named or voted))[:2])
+        is_leaf = self._taxonomy.is_leaf
+        twins = [id_ for id_, weight in named.items() if weight >= _HEADLINE and is_leaf(id_) and len(named) == 1]
+        twins += [neighbour.id for neighbour in nearest[:1] if self._likeness(read, neighbour.id) >= _REPEATS]
+        for id_ in twins:
+            if not self._is_narrower(read, id_):
+                others = tuple(parent for parent in voted if self._is_another_branch(read, id_, parent))
+                return None if id_ in holders and not others else Group(rows, "extend", others, score, extends=id_)
+        above = [id_ for id_ in named if is_leaf(id_) and (self._is_narrower(read, id_) or named[id_] >= _HEADLINE)]
+        above = above or [*filterfalse(is_leaf, named), *voted]
+        parents = tuple(self._taxonomy.most_specific(dict.fromkeys(above))[:2])
         return Group(rows, "split" if len(parents) == 1 and parents[0] in holders else "new", parents, score)
+
+    def _likeness(self, rows: Rows, leaf: str) -> float:
+        """How alike the group's pages are to the leaf's, where 1 is as alike as each are among themselves."""
+        groups = rows, self.filed[leaf][:_PAGES_READ]
+        sums, sizes = membership(groups, len(self._pages)) @ self._terms.vectors, np.array(list(map(len, groups)))
+        products = (sums @ sums.T).toarray()
+        within = (products.diagonal() - sizes) / np.maximum(sizes * (sizes - 1), 1)
+        return float(products[0, 1] / sizes.prod() / np.sqrt(within.prod())) if within.min() > 1e-3 else 0
 
     def _voted(self, rows: Rows, nearest: Sequence[Neighbour]) -> list[str]:
         """Pages vote for where their match stopped, and for the parents of the leaves that they resemble."""
@@ -84,24 +97,31 @@ class Placer:
                 vote(id_, (0.1 if id_ == ROOT else 0.5) / len(rows))
             for id_, score in page.candidates:
                 vote(id_, score / len(rows))
-        for neighbour in nearest:
-            vote(neighbour.id, 2 * neighbour.similarity**2)
+        for neighbour in nearest:  # any two sets of pages share everyday words
+            vote(neighbour.id, _NEIGHBOURS_SAY * (neighbour.similarity - nearest[-1].similarity) * neighbour.similarity)
         return _elect(taxonomy, votes)
 
-    def _named(self, rows: Rows) -> list[str]:
-        """The most specific categories that most of the pages name, by the name itself or by two keywords."""
+    def _named(self, rows: Rows, nearest: Sequence[Neighbour]) -> dict[str, float]:
+        """The most specific categories that most of the pages name, by the name itself or by two keywords.
+
+        Each has the weight of its best cue among the group's terms, where the top term has 1.
+        """
+        centre = self._terms.vectors[rows].sum(axis=0)
+        akin = {neighbour.id for neighbour in nearest if neighbour.similarity >= _AKIN * nearest[0].similarity}
         presence = self._terms.vectors[rows].sign().tocsc()
         counts = self._terms.counts(rows)
-        shares = {}
+        weights = {}
         for id_, (name, *keywords) in self._cues.items():
             inside = len(rows) + sum(len(self.filed.get(i, ())) for i in (id_, *self._taxonomy.descendants(id_)))
             mentions = np.zeros(len(rows))
             for cue, weight in ((name, 2), *((keyword, 1) for keyword in keywords)):
                 if cue and counts[cue].all() and self._is_telling(cue, inside):
                     mentions += weight * (presence[:, cue].sum(axis=1) == len(cue))
-            if (share := np.mean(mentions >= 2)) >= _MENTIONED:
-                shares[id_] = share
-        return self._taxonomy.most_specific(sorted(shares, key=lambda id_: -shares[id_]))
+            if np.mean(mentions >= 2) >= _MENTIONED:
+                weight = max(centre[cue].min() for cue in (name, *keywords) if cue) / centre.max()
+                if weight >= _PROMINENT and (id_ in akin or id_ not in self.filed):
+                    weights[id_] = weight
+        return {id_: weights[id_] for id_ in self._taxonomy.most_specific(sorted(weights, key=lambda i: -weights[i]))}
 
     def _is_telling(self, cue: list[int], inside: int) -> bool:
         return self._terms.frequency[cue].min() - inside <= _MENTIONED_ELSEWHERE * (len(self._pages) - inside)
@@ -110,7 +130,8 @@ class Placer:
         """Whether nearly all the pages have a word that is not the category's, as "Woods" is not Golf's."""
         terms = self._terms
         counts = terms.counts(rows)
-        own = (counts >= _OWN_WORD * len(rows)) & (terms.frequency - counts <= _OWN_WORD_ELSEWHERE * len(self._pages))
+        elsewhere = _OWN_WORD_ELSEWHERE * (len(self._pages) - len(rows))
+        own = (counts >= _OWN_WORD * len(rows)) & (terms.frequency - counts <= elsewhere)
         if id_ in self.filed:
             theirs = self.filed[id_][:_PAGES_READ]
             own &= terms.counts(theirs) <= _OWN_WORD_ELSEWHERE * len(theirs)

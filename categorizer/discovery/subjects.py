@@ -21,12 +21,13 @@ _ALWAYS_JOINED = 0.7  # the cosine from which two groups are one, whatever their
 _RELATED = 0.3  # ...and below which they are never joined
 _SAME_WORDS = 0.5  # the cosine between the terms of two pieces of one subject, at least
 _POROUS = 0.75  # a group that keeps less than this share of its links to groups may be such a piece
-_GRAIN = 1.5  # groups stay apart if joining them costs this many times what it would for typical categories
-_RIDGE = 3.0
+_GRAIN = 0.85  # groups stay apart if joining them costs this many times what it would for typical categories
+_GRAIN_QUANTILE = 0.8
+_RIDGE = 1.5
 _UNDECIDED_WEIGHT = 0.1  # of a page that is in no group and no category, as evidence against a group
 _NEIGHBOURS_SAY = 0.3
 _MIN_FIT = 0.3  # of a page to its group, where the group's mean is 1
-_EDGE_COVERAGE = 0.5  # a group ends where half of the pages are accounted for
+_EDGE_COVERAGE = 0.6  # a group ends where half of the pages are accounted for
 
 
 def find_subjects(space: Space, coverage: Coverage) -> list[Rows]:
@@ -105,7 +106,7 @@ def _grain(space: Space, coverage: Coverage) -> float:
     cosines = centres @ centres.T
     np.fill_diagonal(cosines, -1)
     costs = _joining_costs(cosines, sizes)[np.arange(len(known)), cosines.argmax(axis=1)]
-    return float(np.quantile(costs, 0.5, weights=sizes, method="inverted_cdf"))
+    return float(np.quantile(costs, _GRAIN_QUANTILE, weights=sizes, method="inverted_cdf"))
 
 
 def _joining_costs(cosines: Vectors, sizes: np.ndarray) -> np.ndarray:

@@ -68,5 +68,9 @@ def known_pages(count=30, **options):
     return [page for leaf in ("golf", "tennis", "bread") for page in pages_on(leaf, count, label=leaf, **options)]
 
 
+def subjects_in(urls):
+    return {url.split("/")[3] for url in urls}
+
+
 def subjects_of(proposal):
-    return {url.split("/")[3] for url in proposal.pages}
+    return subjects_in(proposal.pages)

@@ -13,7 +13,8 @@ def test_ward_clusters_each_categorys_negative_examples_apart():
 
 
 def test_single_link_takes_over_above_500_pages():
-    pages = [*pages_on("curling", 60, stopped=("sports",), words=12), *pages_on("odd", lee_shin.WARD_LIMIT, stopped=("sports",))]
+    pages = pages_on("curling", 60, stopped=("sports",), dress=lambda text, _: f"Curling, curling, curling. {text}")
+    pages += pages_on("odd", lee_shin.WARD_LIMIT, stopped=("sports",))
     [proposal] = discover(SPORTS, pages, method="lee-shin").proposals
     assert (proposal.name, subjects_of(proposal)) == ("Curling", {"curling"})
     assert proposal.page_count > 40
