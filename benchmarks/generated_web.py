@@ -1,15 +1,16 @@
-"""A made-up web behind a loopback proxy: `python -m benchmarks.generated_web HOSTS PAGES_PER_HOST [LATENCY]`.
+"""A made-up web behind a loopback proxy: `python -m benchmarks.generated_web HOSTS PAGES_PER_HOST`.
 
-Every page can be reached from the first, and is computed from its address. It prints its URL, and after that the
-time of every thousandth page that it serves.
+Every page can be reached from the first, and is computed from its address. It prints its URL.
 """
 
+import argparse
 import asyncio
+import os
 import random
 import re
 import sys
 import time
-from itertools import count
+from typing import TextIO
 
 import uvloop
 
@@ -46,8 +47,8 @@ class Web:
         return f"<html><head><title>{' '.join(chance.choices(subject, k=3))}</title></head><body>{paragraphs}</body>"
 
 
-async def serve(web: Web, latency: float) -> None:
-    loop, served = asyncio.get_running_loop(), count()
+async def serve(web: Web, latency: float, log: TextIO) -> None:
+    loop = asyncio.get_running_loop()
 
     class Proxy(asyncio.Protocol):
         def connection_made(self, transport) -> None:
@@ -62,8 +63,7 @@ async def serve(web: Web, latency: float) -> None:
                 body = web.html(int(request[1]), int(request[2] or 0)).encode()
                 head = b"HTTP/1.1 200 OK\r\nContent-Type: text/html; charset=utf-8\r\nContent-Length: %d\r\n\r\n"
                 response = head % len(body) + body
-                if next(served) % 1000 == 0:
-                    print(time.time(), flush=True)
+                print(time.time(), 200, url_of(int(request[1]), int(request[2] or 0)), file=log, flush=True)
             if not self.transport.is_closing():
                 self.transport.write(response)
 
@@ -73,4 +73,10 @@ async def serve(web: Web, latency: float) -> None:
 
 
 if __name__ == "__main__":
-    uvloop.run(serve(Web(int(sys.argv[1]), int(sys.argv[2])), float(sys.argv[3]) if sys.argv[3:] else 0))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("hosts", type=int)
+    parser.add_argument("pages_per_host", type=int)
+    parser.add_argument("--latency", type=float, default=0, help="seconds")
+    parser.add_argument("--log", type=argparse.FileType("a"), default=os.devnull)
+    given = parser.parse_args()
+    uvloop.run(serve(Web(given.hosts, given.pages_per_host), given.latency, given.log))

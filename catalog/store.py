@@ -1,6 +1,7 @@
 """The connection to Redis, Valkey or a cluster: batches of commands that outlast an outage."""
 
 import logging
+import math
 import re
 import time
 from collections import defaultdict
@@ -67,6 +68,7 @@ class Store:
             raise UserError(f"the Redis prefix {prefix!r} may hold only letters, digits, '_', '.' and '-'")
         self.prefix, self._locate = prefix, locate
         self.patience = 60.0
+        self.recovered_at = -math.inf  # from the latest outage, by the monotonic clock
         self._bases = {p: f"{prefix}:{{{'meta' if p == META else p}}}:".encode() for p in (META, *PARTITIONS)}
         try:
             self._client = self._connect()
@@ -207,6 +209,7 @@ class Store:
             else:
                 if since is not None:
                     logger.warning("Redis answers again")
+                    self.recovered_at = time.monotonic()
                 return result
 
     def _check_format(self) -> None:

@@ -41,7 +41,7 @@ class CrawlSettings(msgspec.Struct, frozen=True, kw_only=True):
 
     delay: Annotated[float, msgspec.Meta(ge=0, le=86400)] = 1.0
     per_host: Positive | None = None  # see `requests_per_host`
-    concurrency: Positive = 256
+    concurrency: Positive = 512
     contact: str = ""
     proxy: str = ""  # stored without its credentials
     proxy_needs_credentials: bool = False

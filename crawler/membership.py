@@ -21,6 +21,7 @@ logger = logging.getLogger(__name__)
 BEAT_SECONDS = 1.0
 _SETTLING_SHARE = 0.1  # of a busy worker's time; an idle one settles all that it can
 _QUIET_SECONDS = 10  # a page that is still gaining links is left alone for this long
+_OUTAGE_MARGIN = 1.0  # seconds, for every worker to have noticed that Redis is back
 _BUDGET_MARGIN = 1500  # more than one worker fetches between two surveys
 
 
@@ -68,8 +69,19 @@ class Membership:
         self.pressure = health.pressure
 
     def claim(self, wanted: int) -> list[Claim]:
-        if self.state != State.RUNNING or self.pressure == Pressure.FULL:
-            wanted = 0
+        may_claim = self.state == State.RUNNING and self.pressure != Pressure.FULL and not self._after_outage()
+        claims = self._claim_within_budget(wanted if may_claim else 0)
+        if claims and self._after_outage():
+            self.frontier.release(claims)
+            return []
+        return claims
+
+    def _after_outage(self) -> bool:
+        """Redis may have forgotten another worker's latest requests, so the delay starts again."""
+        delay = self.crawl.settings.delay
+        return bool(delay) and time.monotonic() < self.catalog.store.recovered_at + delay + _OUTAGE_MARGIN
+
+    def _claim_within_budget(self, wanted: int) -> list[Claim]:
         if self._workers > 1 and min(wanted, self._budget()) > 0 and self._budget() < _BUDGET_MARGIN * self._workers:
             # Near the end of the budget workers take turns, so that together they do not pass it.
             with self.catalog.store.lock("budget", 5) as held:

@@ -13,10 +13,10 @@ from crawler.membership import Membership
 from crawler.pipelines import Batch
 from crawler.visiting import Outcome, Visitor
 
-BATCH_PAGES = 192
+BATCH_PAGES = 512
 FOCUSED_BATCH_PAGES = 16  # what a page teaches should reach the frontier before much more is claimed
 BATCH_LINKS = 10_000
-BATCH_SECONDS = 0.3
+BATCH_SECONDS = 0.5
 _GATHER_SECONDS = 0.002  # downloads that end this close together are answered with one claim
 
 

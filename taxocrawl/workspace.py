@@ -61,13 +61,18 @@ class Workspace:
 
     def settle(self) -> int:
         """Bring every marked page's record up to date."""
+        from catalog.pages.crew import Crew
 
         def report(done: int, left: int) -> None:
             self.progress(f"Labelling: {done:,} done, {left:,} left")
             if left:
                 self.catalog.history.sample_if_due()
 
-        if (settled := self.catalog.settler.settle_all(report)) >= _WORTH_A_SAMPLE:
+        self.catalog.versions.mark_outdated()
+        with Crew(self.catalog.settler) as crew:
+            shared = crew.settle_most(report)
+        settled = shared + self.catalog.settler.settle_all(lambda done, left: report(shared + done, left))
+        if settled >= _WORTH_A_SAMPLE:
             self.catalog.history.sample()
         return settled
 

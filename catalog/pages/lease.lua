@@ -13,7 +13,9 @@ for i = 3, #ARGV, 2 do
   if not entry[1] then
     call('ZREM', KEY.marked, id)
   elseif holder and holder ~= token and tonumber(held_until) > now_us then
-    call('ZADD', KEY.marked, 'XX', whole(held_until + 1), id)
+    if tonumber(call('ZSCORE', KEY.marked, id)) ~= tonumber(held_until) then -- marked again since it was leased
+      call('ZADD', KEY.marked, 'XX', whole(held_until + 1), id)
+    end
   else
     call('HSET', page, 'lease', token .. ' ' .. stamp)
     call('ZADD', KEY.marked, stamp, id)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from datetime import UTC, datetime
+from typing import NamedTuple
 
 from catalog.page import Page
 
@@ -10,7 +11,18 @@ TOO_LARGE = f"larger than {MAX_ENTRY_BYTES // 2**20} MB"
 _LAST_TIMESTAMP = 2**33  # in the year 2242; a larger number is not in seconds
 
 Reject = Callable[[str, str], None]  # takes a place and a reason
-DatedPage = tuple[Page, float | None]
+
+
+class Entry(NamedTuple):
+    """A page as a file has it. Parsing is most of the work, so it is put off, and another process can do it."""
+
+    url: str
+    content: Page | Callable[[], Page]
+    size: int = 0
+    at: float | None = None  # when it was fetched, if that is known
+
+    def page(self) -> Page:
+        return self.content if isinstance(self.content, Page) else self.content()
 
 
 def timestamp(when: object) -> float | None:

@@ -9,7 +9,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NoReturn, cast
 
-from crawler.archives.entries import MAX_ENTRY_BYTES, TOO_LARGE, DatedPage, Reject
+from catalog.page import Page
+from crawler.archives.entries import MAX_ENTRY_BYTES, TOO_LARGE, Entry, Reject
 from crawler.archives.json_lines import read_json_lines
 from crawler.archives.saved import SavedSite
 from crawler.archives.warc import read_warc
@@ -20,14 +21,18 @@ _SUFFIXES = {".html", ".htm", ".xhtml", ".shtml", ".pdf", ".txt", ".md", ".warc"
 _JSON_START = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{\s*"')
 
 
-def read_pages(paths: Iterable[str | Path], reject: Reject) -> Iterator[DatedPage]:
-    """Each page in these files and folders, with the time it was fetched if that is known.
+def read_pages(paths: Iterable[str | Path], reject: Reject) -> Iterator[tuple[Page, float | None]]:
+    return ((entry.page(), entry.at) for entry in read_entries(paths, reject))
+
+
+def read_entries(paths: Iterable[str | Path], reject: Reject) -> Iterator[Entry]:
+    """Each page in these files and folders.
 
     A path that cannot be read raises UserError at once. Faults inside a file go to `reject`, and the rest is read.
     """
     taken: set[str] = set()
     sites = [(_files(path), SavedSite(path if path.is_dir() else path.parent, taken)) for path in map(Path, paths)]
-    return (dated for files, site in sites for file in files for dated in _read_file(file, site, reject))
+    return (entry for files, site in sites for file in files for entry in _read_file(file, site, reject))
 
 
 def _files(path: Path) -> list[Path]:
@@ -58,7 +63,7 @@ def _unzipped(file: Path) -> Path:
     return file.with_suffix("") if file.suffix.lower() == ".gz" else file
 
 
-def _read_file(file: Path, site: SavedSite, reject: Reject) -> Iterator[DatedPage]:
+def _read_file(file: Path, site: SavedSite, reject: Reject) -> Iterator[Entry]:
     try:
         with file.open("rb") as raw:
             zipped = raw.peek(2)[:2] == b"\x1f\x8b"
@@ -71,6 +76,6 @@ def _read_file(file: Path, site: SavedSite, reject: Reject) -> Iterator[DatedPag
             elif len(body := stream.read(MAX_ENTRY_BYTES + 1)) > MAX_ENTRY_BYTES:
                 reject(str(file), TOO_LARGE)
             else:
-                yield from ((page, None) for page in site.pages(_unzipped(file), body))
+                yield from (Entry(page.url, page, len(body)) for page in site.pages(_unzipped(file), body))
     except (OSError, EOFError, zlib.error, UnicodeError) as error:
         reject(str(file), f"the rest cannot be read: {error}")

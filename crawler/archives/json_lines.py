@@ -2,13 +2,14 @@
 
 import io
 from collections.abc import Iterator
+from functools import partial
 
 import msgspec
 from w3lib.encoding import read_bom
 
 from catalog.page import Page
 from catalog.urls import normalize
-from crawler.archives.entries import MAX_ENTRY_BYTES, TOO_LARGE, DatedPage, Reject, timestamp
+from crawler.archives.entries import MAX_ENTRY_BYTES, TOO_LARGE, Entry, Reject, timestamp
 from crawler.extraction import page_from_html, page_from_text
 from crawler.extraction.limits import MAX_URL_CHARS
 from taxonomy.text import quoted
@@ -25,7 +26,7 @@ class _Line(msgspec.Struct):
 _decode = msgspec.json.Decoder(_Line).decode
 
 
-def read_json_lines(stream: io.BufferedReader, name: str, reject: Reject) -> Iterator[DatedPage]:
+def read_json_lines(stream: io.BufferedReader, name: str, reject: Reject) -> Iterator[Entry]:
     text = io.TextIOWrapper(stream, read_bom(stream.peek(4))[0] or "utf-8", errors="surrogateescape")
     for number, line in enumerate(iter(lambda: text.readline(MAX_ENTRY_BYTES + 1), ""), 1):
         if len(line) > MAX_ENTRY_BYTES:
@@ -35,17 +36,17 @@ def read_json_lines(stream: io.BufferedReader, name: str, reject: Reject) -> Ite
         elif line := line.removeprefix("\ufeff").strip():
             try:
                 fields = _decode(line)
-                page = _page(fields)
+                url = _url(fields)
             except UnicodeError:
                 reject(f"{name}:{number}", "not valid UTF-8")
             except (ValueError, RecursionError) as error:
                 hint = "; write one object a line, not an array" if line.startswith("[") else ""
                 reject(f"{name}:{number}", f"{error}{hint}")
             else:
-                yield page, timestamp(fields.fetched_at)
+                yield Entry(url, partial(_page, url, fields), len(line), timestamp(fields.fetched_at))
 
 
-def _page(line: _Line) -> Page:
+def _url(line: _Line) -> str:
     url = normalize(line.url)
     if url is None:
         raise ValueError(f"{quoted(line.url)} is not an http or https URL")
@@ -53,6 +54,10 @@ def _page(line: _Line) -> Page:
         raise ValueError(f"the URL is longer than {MAX_URL_CHARS} characters")
     if line.text is None and line.html is None and not line.title:
         raise ValueError("it has neither `text` nor `html`")
+    return url
+
+
+def _page(url: str, line: _Line) -> Page:
     if not line.html:
         return page_from_text(url, line.text or "", line.title or "")
     page = page_from_html(url, line.html)

@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterator
+from functools import partial
 
 from warcio.archiveiterator import WARCIterator
 from warcio.bufferedreaders import ChunkedDataReader
@@ -10,7 +11,7 @@ from warcio.recordloader import ArcWarcRecord
 
 from catalog.page import Page
 from catalog.urls import normalize
-from crawler.archives.entries import MAX_ENTRY_BYTES, TOO_LARGE, DatedPage, Reject, timestamp
+from crawler.archives.entries import MAX_ENTRY_BYTES, TOO_LARGE, Entry, Reject, timestamp
 from crawler.download.decoding import decode
 from crawler.download.errors import FetchError
 from crawler.extraction import extract
@@ -38,7 +39,7 @@ class _Rationed:
         return data
 
 
-def read_warc(stream: io.BufferedReader, name: str, reject: Reject) -> Iterator[DatedPage]:
+def read_warc(stream: io.BufferedReader, name: str, reject: Reject) -> Iterator[Entry]:
     rationed, number = _Rationed(stream), 0
     records = WARCIterator(rationed)
     records.INC_RECORD = ""  # its warning would put bytes of the file on the terminal
@@ -60,15 +61,15 @@ def read_warc(stream: io.BufferedReader, name: str, reject: Reject) -> Iterator[
         try:
             if record.raw_stream.limit or records.err_count > overruns:
                 raise ValueError("its length is not what its header says")
-            page = _page(record, content) if record.rec_type == "response" and record.http_headers else None
+            entry = _entry(record, content) if record.rec_type == "response" and record.http_headers else None
         except (ValueError, FetchError) as error:
             reject(place, str(error))
             continue
-        if page:
-            yield page, timestamp(record.rec_headers.get_header("WARC-Date"))
+        if entry:
+            yield entry._replace(at=timestamp(record.rec_headers.get_header("WARC-Date")))
 
 
-def _page(record: ArcWarcRecord, content: bytes) -> Page:
+def _entry(record: ArcWarcRecord, content: bytes) -> Entry:
     url, http = normalize(record.rec_headers.get_header("WARC-Target-URI")), record.http_headers
     if url is None or len(url) > MAX_URL_CHARS:
         raise ValueError("its target is not a usable URL")
@@ -78,9 +79,9 @@ def _page(record: ArcWarcRecord, content: bytes) -> Page:
     if status in _REDIRECTS:
         target = normalize(http.get_header("Location") or url, url)
         if target and target != url and len(target) <= MAX_URL_CHARS:
-            return Page(url, redirect=target)
+            return Entry(url, Page(url, redirect=target))
     if status != "200":
-        return Page(url, unfit=f"http-{status}")
+        return Entry(url, Page(url, unfit=f"http-{status}"))
     if len(content) > MAX_ENTRY_BYTES:
         raise ValueError(TOO_LARGE)
     if "chunked" in http.get_header("Transfer-Encoding", "").lower():
@@ -90,4 +91,4 @@ def _page(record: ArcWarcRecord, content: bytes) -> Page:
     if len(body) > MAX_ENTRY_BYTES:
         raise ValueError(TOO_LARGE)
     robots = "\n".join(value for name, value in http.headers if name.lower() == "x-robots-tag")
-    return extract(url, body, http.get_header("Content-Type", ""), robots)
+    return Entry(url, partial(extract, url, body, http.get_header("Content-Type", ""), robots), len(body))

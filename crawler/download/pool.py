@@ -6,9 +6,22 @@ from collections import OrderedDict
 from collections.abc import Hashable
 
 from crawler.download.connection import Connection
+from taxonomy.errors import UserError
 
 _IDLE_SECONDS = 15.0  # several times the usual delay between two requests to a host
 _MOST_IDLE = 256
+
+
+def allow_connections(at_once: int) -> None:
+    """Raise this process's limit on open files, which starts as low as 256."""
+    needed = 2 * at_once + _MOST_IDLE + 100  # one being made may try two addresses
+    allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if most != resource.RLIM_INFINITY and most < needed - at_once:
+        raise UserError(f"this machine allows {most} open files; raise `ulimit -Hn`, or lower --concurrency")
+    if allowed != resource.RLIM_INFINITY and allowed < needed:
+        resource.setrlimit(
+            resource.RLIMIT_NOFILE, (needed if most == resource.RLIM_INFINITY else min(needed, most), most)
+        )
 
 
 class Pool:

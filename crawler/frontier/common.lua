@@ -139,9 +139,14 @@ local function drop_claim(claim)
   call('HDEL', HOLDERS, claim)
 end
 
+local IN_TRANSIT = 250 -- ms for which a dropped request may still be on its way
 local function give_back(claim, crashed)
-  drop_claim(claim)
   local letter, url = claim:sub(1, 1), claim:sub(2)
+  local origin, _, has_slot = split(url), holds(claim)
+  if has_slot and gap(origin_state(origin)) > 0 then
+    postpone(origin, gap(origin_state(origin)) + IN_TRANSIT, 'delay')
+  end
+  drop_claim(claim)
   if letter == 'x' then
     call('SADD', EXPAND, url)
   elseif letter == 'p' then

@@ -16,6 +16,7 @@ from catalog.store import StoreError
 from catalog.urls import site_of
 from crawler.crawl import Crawl, Crawls, CrawlSettings, State
 from crawler.download.fetcher import Fetcher
+from crawler.download.pool import allow_connections
 from crawler.download.warc import WarcArchive
 from crawler.launch import fetch_rules, launch
 from crawler.membership import Membership
@@ -95,6 +96,7 @@ class PagesSpider(scrapy.Spider):
 
     def _join(self, catalog: Catalog, crawl: Crawl) -> Membership:
         catalog.store.patience = math.inf
+        allow_connections(crawl.settings.concurrency)
         # These take a moment to load, which would otherwise count against the first downloads' time limit.
         catalog.versions.labeller()
         catalog.settler.pending()

@@ -43,7 +43,7 @@ _manners = _options(
 )
 _limits = _options(
     click.option("--allow-network", multiple=True, metavar="CIDR", help="A private network that links may lead to."),
-    click.option("--concurrency", type=int, help="Requests at once in each worker.  [default: 256]"),
+    click.option("--concurrency", type=int, help="Requests at once in each worker.  [default: 512]"),
     click.option("--timeout", type=float, metavar="SECONDS", help="For a whole download.  [default: 30]"),
     click.option("--retries", type=int, help="After a passing failure.  [default: 3]"),
     click.option("--max-pages-per-site", type=int, help="URLs queued for one site.  [default: at least 25000]"),
