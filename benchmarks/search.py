@@ -62,7 +62,9 @@ def run(workspace: Workspace, pages: int) -> None:
     started = time.process_time()
     update_index(workspace)
     size = index_path(workspace).stat().st_size / 1e6
-    print(f"{workspace.catalog.records.count():,} pages indexed in {time.process_time() - started:.1f} s; {size:.0f} MB")
+    print(
+        f"{workspace.catalog.records.count():,} pages indexed in {time.process_time() - started:.1f} s; {size:.0f} MB"
+    )
     for name, query in QUERIES.items():
         ask, seconds = partial(search, workspace, query), []
         for _ in range(5):

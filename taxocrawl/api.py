@@ -7,6 +7,8 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
 from catalog.catalog import Location
 from catalog.feed import Change
 from catalog.record import Record
@@ -16,6 +18,7 @@ from taxocrawl.classifier import Classifier
 from taxocrawl.exports.selection import Selection, select
 from taxocrawl.operations import curating, discovering, examples, exporting, feeding, ingesting, models, training
 from taxocrawl.operations.classifying import workspace_labeller
+from taxonomy.errors import UserError
 from taxonomy.formats import read_taxonomy
 from taxonomy.graph import Taxonomy
 
@@ -59,17 +62,20 @@ class Workspace(workspace.Workspace):
         """WARC, JSON Lines or folders of HTML. Tells how many pages met each fate."""
         return ingesting.ingest(self, [Path(path) for path in paths])
 
-    def import_taxonomy(self, path: AnyPath) -> curating.LoggedChange:
-        return self.apply(curating.ImportTaxonomy.of(read_taxonomy(Path(path)), Path(path).name))
+    def import_taxonomy(self, path: AnyPath, drop_added: bool = False) -> curating.LoggedChange:
+        return curating.apply(self, curating.ImportTaxonomy.of(read_taxonomy(Path(path)), Path(path).name, drop_added))
 
     def add_examples(self, path: AnyPath) -> examples.Added:
         return examples.add_examples_file(self, Path(path))
 
-    def train(self, method: str | None = None, force: bool = False) -> training.Trained:
-        return training.train(self, method, force=force)
+    def train(self, method: str | None = None, force: bool = False, **options: Any) -> training.Trained:
+        return training.train(self, method, options, force)
 
     def export_model(self, path: AnyPath) -> None:
         models.export_model(self, Path(path))
+
+    def import_model(self, path: AnyPath, drop_added: bool = False) -> None:
+        models.import_model(self, Path(path), drop_added)
 
     def discover(self) -> list[Proposal]:
         """Look for new categories, and return the open proposals, best first."""
@@ -81,11 +87,11 @@ class Workspace(workspace.Workspace):
 
     def preview(self, edit: curating.Change) -> curating.Preview:
         """What one of `taxocrawl.edits` would do to the pages. Nothing is written."""
-        return curating.preview(self, edit)
+        return curating.preview(self, _checked(edit))
 
     def apply(self, edit: curating.Change, seen: int | None = None) -> curating.LoggedChange:
         """With a preview's `seen`, Conflict is raised if someone has changed the same thing since."""
-        return curating.apply(self, edit, seen)
+        return curating.apply(self, _checked(edit), seen)
 
     def undo(self, number: int | None = None) -> curating.LoggedChange:
         return curating.undo(self, number)
@@ -93,6 +99,14 @@ class Workspace(workspace.Workspace):
     def history(self, limit: int | None = None) -> list[curating.LoggedChange]:
         """Newest first."""
         return curating.history(self, limit)
+
+
+def _checked(edit: curating.Change) -> curating.Change:
+    """Constructors check no types, and a string in the place of a list would be read as its letters."""
+    try:
+        return msgspec.convert(msgspec.to_builtins(edit), curating.Change)
+    except (msgspec.ValidationError, TypeError) as error:
+        raise UserError(f"{edit!r:.200} is not a sound edit: {error}") from None
 
 
 def open_workspace(

@@ -56,7 +56,9 @@ def _changes(was: Category, old: Taxonomy, new: Taxonomy) -> Iterator[tuple[Kind
 
 
 def _shown(value: str | float | None) -> str:
-    return "none" if value in (None, "") else quoted(value) if isinstance(value, str) else f"{value:g}"
+    if isinstance(value, str):
+        return quoted(value) if value else "none"
+    return "learned" if value is None else f"{value:g}"
 
 
 def revert(current: Taxonomy, before: Taxonomy, after: Taxonomy) -> Taxonomy:

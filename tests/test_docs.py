@@ -64,6 +64,7 @@ def reader(cli, tmp_path, monkeypatch):
     cli("ingest", "pages.jsonl")
     with WebServer(site) as web:
         monkeypatch.setenv("TAXOCRAWL_PROXY", web.url)
+        monkeypatch.setenv("http_proxy", web.url)  # for other people's spiders
         monkeypatch.setenv("TAXOCRAWL_CONFIG", str(tmp_path / "no-delay.toml"))
         monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
         yield cli

@@ -144,7 +144,9 @@ class FrontierScheduler(Scheduler):
 
     def _finish(self, membership: Membership, outcomes: Sequence[Outcome]) -> None:
         self._admit()  # first, so that a crash in between loses nothing
-        membership.frontier.finish((o.claim, o.ending, o.arrival.visit.fate if o.arrival else "", o.wait) for o in outcomes)
+        membership.frontier.finish(
+            (o.claim, o.ending, o.arrival.visit.fate if o.arrival else "", o.wait) for o in outcomes
+        )
         membership.pages += len(outcomes)
 
 

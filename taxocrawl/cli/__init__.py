@@ -1,5 +1,6 @@
 """The command line. Its modules import the operations only when a command runs, so that it starts quickly."""
 
+import io
 import os
 import signal
 import sys
@@ -33,6 +34,8 @@ def build() -> Commands:
 
 def main() -> NoReturn:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # for a terminal that is not UTF-8; files and JSON always are
     sys.exit(run(sys.argv[1:]))
 
 

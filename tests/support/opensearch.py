@@ -32,8 +32,8 @@ cluster.routing.allocation.disk.threshold_enabled: false
 @contextmanager
 def running_opensearch():
     """Gives its URL."""
-    # Not under pytest's own temporary folder, which an unprivileged user cannot enter.
-    with tempfile.TemporaryDirectory(prefix="opensearch-") as name:
+    # Not under pytest's temporary folder or TMPDIR, which an unprivileged user may be unable to enter.
+    with tempfile.TemporaryDirectory(prefix="opensearch-", dir="/tmp") as name:
         folder = Path(name)
         folder.chmod(0o755)
         environment = Path(os.environ.get("TAXOCRAWL_TEST_OPENSEARCH") or _install(folder / "environment"))
@@ -56,8 +56,11 @@ def _install(environment):
     if not shutil.which("micromamba"):
         pytest.fail("install micromamba, or set TAXOCRAWL_TEST_OPENSEARCH to a conda environment with OpenSearch")
     command = ["micromamba", "create", "-qy", "-p", environment, "--override-channels", "-c", "conda-forge", PACKAGE]
-    subprocess.run(command, check=True, umask=0o022)
-    return environment
+    for _ in range(3):  # a download of this size fails now and then
+        shutil.rmtree(environment, ignore_errors=True)
+        if subprocess.run(command, umask=0o022, timeout=900).returncode == 0:
+            return environment
+    pytest.fail(f"micromamba could not install {PACKAGE}")
 
 
 def _start(environment, folder, output):

@@ -1,6 +1,7 @@
 import csv
 import gzip
 import json
+import tracemalloc
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from catalog.page import Page
 from catalog.pages.entries import Arrival, Visit
 from catalog.records import Records
 from crawler.crawl import Crawls, Heartbeat
+from taxocrawl.operations import exporting
 from taxocrawl.operations.curating import Answer, apply
 from taxocrawl.operations.exporting import export
 from taxocrawl.workspace import Workspace
@@ -48,7 +50,9 @@ def test_filters(cli, stored):
     assert chosen("--category", "Games > Chess") == [CHESS]
     assert chosen("--min-score", 0) == sorted([GOLF, CHESS, HOCKEY])
     assert CHESS in chosen("--min-score", 1, "--category", "games")
-    assert chosen("--min-score", 1) == sorted(u for u, r in stored.items() if r["labels"] and r["labels"][0]["score"] == 1)
+    assert chosen("--min-score", 1) == sorted(
+        u for u, r in stored.items() if r["labels"] and r["labels"][0]["score"] == 1
+    )
     assert chosen("--site", "A.test") == [GOLF, CHESS]
     assert chosen("--language", "DE", "--language", "fr-CA") == [BAKING, CHESS]
     assert chosen("--fetched-since", "2023-11-15", "--fetched-before", "2023-11-17") == [HOCKEY, CHESS]
@@ -78,10 +82,15 @@ def test_bad_options_write_nothing(cli, workspace, options, cause):
 def test_each_format_holds_the_records(cli, stored):
     for name in ("a.jsonl.gz", "a.parquet", "A.CSV", "a.tsv.gz"):
         cli("export", "-o", name)
-    assert {r["url"]: r for r in map(json.loads, gzip.decompress(Path("a.jsonl.gz").read_bytes()).splitlines())} == stored
+    assert {
+        r["url"]: r for r in map(json.loads, gzip.decompress(Path("a.jsonl.gz").read_bytes()).splitlines())
+    } == stored
     table = pq.read_table("a.parquet").to_pylist()
     assert {r["url"]: {**r, "fetched_at": f"{r['fetched_at']:%FT%TZ}"} for r in table} == stored
-    with open("A.CSV", encoding="utf-8-sig", newline="") as commas, gzip.open("a.tsv.gz", "rt", encoding="utf-8-sig") as tabs:
+    with (
+        open("A.CSV", encoding="utf-8-sig", newline="") as commas,
+        gzip.open("a.tsv.gz", "rt", encoding="utf-8-sig") as tabs,
+    ):
         rows = list(csv.DictReader(commas))
         assert rows == list(csv.DictReader(tabs, delimiter="\t"))
     chess = next(row for row in rows if row["url"] == CHESS)
@@ -201,3 +210,14 @@ def test_ingesting_a_crawls_archive_gives_the_same_records(cli, workspace, locat
         cli("ingest", "archive", "--redis-prefix", copy.catalog.store.prefix)
         assert records_of(copy) == cli.records()
         assert len(records_of(copy)) == 5
+
+
+def test_memory_does_not_grow_with_the_pages(workspace, tmp_path):
+    peaks = []
+    for numbers in (range(1000), range(1000, 4000)):
+        store_pages(workspace, numbers, "x" * 2000, sites=200)
+        tracemalloc.start()
+        assert exporting.export(workspace, tmp_path / "out.csv.gz").records == numbers.stop
+        peaks.append(tracemalloc.get_traced_memory()[1])
+        tracemalloc.stop()
+    assert peaks[1] < 1.5 * peaks[0]

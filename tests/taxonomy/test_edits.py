@@ -16,8 +16,8 @@ EDITS = [
     (edits.Retire("biology"), "retire Biology", "removed Biology (biology)"),
     (edits.SetKeywords("biology", ("cell", "cell")), "set the keywords of Biology to cell", "keywords +cell"),
     (edits.SetDescription("biology", "Life"), "set the description of Biology to 'Life'", "from none to 'Life'"),
-    (edits.SetTerms("biology", {"cell": 0.5}), "set terms of Biology: cell 0.5", "term 'cell' from none to 0.5"),
-    (edits.SetThreshold("biology", 0.0), "set the threshold of Biology to 0", "threshold from none to 0"),
+    (edits.SetTerms("biology", {"cell": 0.5}), "set terms of Biology: cell 0.5", "term 'cell' from learned to 0.5"),
+    (edits.SetThreshold("biology", 0.0), "set the threshold of Biology to 0", "threshold from learned to 0"),
 ]
 
 

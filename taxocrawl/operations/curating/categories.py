@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
+from categorizer.methods import DEFAULT_METHOD
 from taxocrawl.operations.curating.changes import ImportTaxonomy
 from taxocrawl.operations.curating.plan import Plan
 from taxocrawl.operations.curating.relearning import fit_names, revise
@@ -26,6 +27,12 @@ def plan_edit(plan: Plan, edit: Edit) -> None:
     plan.describe("edit", edit.describe(plan.before), [edit.id, *([edit.into] if isinstance(edit, Merge) else [])])
     if plan.taxonomy != plan.before:
         revise(plan)
+    if plan.trained and plan.parent.method == DEFAULT_METHOD and edit.id in plan.before and edit.id in plan.taxonomy:
+        left = sorted(plan.before.ancestors(edit.id) - plan.taxonomy.ancestors(edit.id))
+        if left:
+            plan.notes.append(
+                f"Some of its pages may also stay in {_listed(plan.before, left)} until `taxocrawl train`."
+            )
 
 
 def plan_import(plan: Plan, change: ImportTaxonomy) -> None:
