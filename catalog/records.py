@@ -60,6 +60,9 @@ class Records:
     def __iter__(self) -> Iterator[Record]:
         return (record for ids in self.ids() for record in self.load(ids) if record)
 
+    def count_doubtful(self, least: float) -> int:
+        return sum(self._store.send([("ZCOUNT", self._index(p, DOUBT), least, "+inf") for p in PARTITIONS]))
+
     def most_doubtful(self, limit: int) -> list[tuple[PageId, float]]:
         queries = [("ZREVRANGE", self._index(p, DOUBT), 0, limit - 1, "WITHSCORES") for p in PARTITIONS]
         flat = list(chain.from_iterable(self._store.send(queries)))

@@ -108,7 +108,9 @@ def _crawl(workspace: Workspace, task: Crawl | Resume) -> str:
 
 
 def main() -> None:
-    author, encoder, task = msgspec.json.decode(sys.stdin.buffer.readline(), type=tuple[str, str, Task])
+    if not (order := sys.stdin.buffer.readline()):
+        return
+    author, encoder, task = msgspec.json.decode(order, type=tuple[str, str, Task])
     signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell has its background commands ignore it
     logging.basicConfig(level=logging.WARNING, format="%(message)s")
     output = os.fdopen(os.dup(sys.stdout.fileno()), "wb", buffering=0)
@@ -129,6 +131,8 @@ def main() -> None:
         report(str(error), "failed")
     except (KeyboardInterrupt, BrokenPipeError):
         pass
+    finally:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 
 if __name__ == "__main__":

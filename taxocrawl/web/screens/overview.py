@@ -5,7 +5,6 @@ from typing import Literal
 
 from fastapi import Request, Response
 
-from catalog.record import DOUBT
 from categorizer.methods import METHODS
 from taxocrawl.operations.curating import history
 from taxocrawl.operations.status import status
@@ -21,6 +20,7 @@ from taxocrawl.web.screens.routing import screen_router
 router = screen_router()
 _HOURS = {"hour": 1, "day": 24, "week": 24 * 7, "all": None}
 _LISTED = 4
+_CLOSE_CALL = 0.75  # of uncertainty; nearly every page has some
 
 
 @router.get("/")
@@ -37,7 +37,7 @@ def overview(
         period=period,
         periods=list(_HOURS),
         proposals=catalog.proposals.open()[:_LISTED],
-        doubtful=catalog.records.count(DOUBT),
+        doubtful=catalog.records.count_doubtful(_CLOSE_CALL),
         changes=history(workspace, _LISTED),
         jobs=[job for job in desk.jobs.all() if job.kind not in UPKEEP or job.state != "done"][:_LISTED],
         running=desk.jobs.running(),

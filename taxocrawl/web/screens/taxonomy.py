@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from fastapi import Request, Response
 
-from catalog.record import ALL
+from catalog.record import ALL, under
 from categorizer.model import Reason
 from taxocrawl.operations.browsing import CategoryRow, by_name, category_rows, matching
 from taxocrawl.operations.curating import history
@@ -98,7 +98,8 @@ def _drawn(workspace: TheWorkspace, taxonomy: Taxonomy, top: Branch) -> dict[str
         return [*branch.children, *(id_ for below in branch.children.values() if below for id_ in ids(below))]
 
     rows: dict[str, CategoryRow] = {row.id: row for row in category_rows(workspace, taxonomy, ids(top))}
-    return {"branch": top, "rows": rows, "taxonomy": taxonomy, "total": workspace.catalog.records.counts_of([ALL])[0]}
+    total, *tops = workspace.catalog.records.counts_of([ALL, *map(under, taxonomy.children(ROOT)[:MOST_SIBLINGS])])
+    return {"branch": top, "rows": rows, "taxonomy": taxonomy, "total": total, "largest": max(tops, default=0)}
 
 
 def _term_weights(template: Sequence[Reason], corrections: dict[str, float]) -> dict[str, float]:

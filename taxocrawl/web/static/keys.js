@@ -1,5 +1,6 @@
 // The keyboard. An element with data-key is pressed or focused by that key, and those with data-row are moved among.
 import { all, isShown, make, on, one } from "./dom.js";
+import { arrival } from "./server.js";
 
 const FIELD = "input:not([type=checkbox]), textarea, select";
 const STEPS = { j: 1, k: -1, ArrowDown: 1, ArrowUp: -1 };
@@ -54,7 +55,18 @@ document.addEventListener("keydown", (event) => {
   if (event.defaultPrevented || event.isComposing || event.metaKey || one("dialog[open]")) return;
   // Some keyboards write brackets with AltGr, which comes as both Ctrl and Alt.
   if (event.ctrlKey !== event.altKey) return;
-  if (press(event)) event.preventDefault();
+  if (arrival && event.key.length === 1) pressOnArrival(event);
+  else if (press(event)) event.preventDefault();
+});
+
+async function pressOnArrival({ key, timeStamp, repeat }) {
+  while (arrival) await arrival;
+  if (!repeat && !one("dialog[open]")) press({ key, timeStamp, target: document.activeElement });
+}
+
+on("click", ".skip", (link, event) => {
+  event.preventDefault();
+  one("main").focus();
 });
 
 on("click", "[data-focus]", (button) => one(button.dataset.focus)?.focus());

@@ -18,7 +18,6 @@ for (const type of ["focusin", "mouseover"]) {
 
 // In another tab, so that what is typed and unticked here is kept.
 on("click", ".map circle", (point) => open(`/page?url=${encodeURIComponent(point.dataset.url)}`));
-on("click", ".ticks a", (link) => (link.target = "_blank"));
 
 on("click", "[data-fill]", (button) => {
   const field = document.getElementById(button.dataset.fill);

@@ -1,5 +1,5 @@
 // Asking the server, and showing what it renders.
-import { all, one } from "./dom.js";
+import { all, complain, on, one } from "./dom.js";
 
 async function reach(path, options) {
   try {
@@ -57,12 +57,26 @@ export async function show(url = location.href, part = null) {
   if (isElsewhere) history[part ? "replaceState" : "pushState"](null, "", url);
   if (part) return;
   if (isElsewhere) scrollTo(0, 0);
+  if (document.activeElement === document.body) one("main").focus({ preventScroll: true });
   document.dispatchEvent(new Event("screen"));
 }
+
+// Links are followed without loading a new document, in which a quick curator's next keys would be lost.
+export let arrival = null;
+
+on("click", "a[href^='/']:not([target], [href^='/api/'])", (link, event) => {
+  if (event.button || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+  event.preventDefault();
+  link.blur();
+  const own = show(link.href).catch(complain).finally(() => {
+    if (arrival === own) arrival = null;
+  });
+  arrival = own;
+});
 
 // Bring up to date the parts that hold nothing typed. Tells whether it did.
 export async function refreshLive() {
   return !showing && Boolean(await swap(location.href, "[data-live]", newest));
 }
 
-addEventListener("popstate", () => location.hash || location.reload());
+addEventListener("popstate", () => show().catch(complain));
