@@ -26,14 +26,14 @@ _MAX_COVERAGE = 0.6
 _MIN_SURPRISE = 9.0  # nats; the best of the groups that chance leaves bare of examples reach about 9
 _NEGATIVE_SHARE = 0.8  # a group that the model itself cannot file needs no surprise, if it is also...
 _CLOSED = 0.8  # ...a community that keeps this share of its links
-_MIN_DISTINCTNESS = 15.0  # nats; unrelated pages that happen to be neighbours reach about 10
+_MIN_DISTINCTNESS = 18.0  # nats; unrelated pages that happen to be neighbours reach about 15
 _LEFTOVER_COSINE = 0.4  # from which a small group is only what a larger one left behind
 
 _SPLIT_PAGES = 50  # in a leaf, before it is worth splitting
 _SPLIT_CLOSED = 0.75
 _SPLIT_SHARE = 0.6  # of a leaf's pages must fall into its clear groups
 _SPLIT_COSINE = 0.5  # at most, between the terms of any two of them
-_SPLIT_WORTH = 0.5  # a split is less pressing than pages with no place at all
+_SPLIT_WORTH = 0.3  # a split is less pressing than pages with no place at all
 
 
 @dataclass(frozen=True)

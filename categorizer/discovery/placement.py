@@ -15,11 +15,11 @@ from taxonomy.graph import ROOT, Taxonomy
 
 _PAGES_READ = 300  # of a group or a category
 _NEAREST = 5
-_NEIGHBOURS_SAY = 4.0
-_SECOND_PARENT = 0.35  # of the first parent's votes
-_DESCEND = 0.6  # of a category's votes, which one child must hold to be the parent instead
+_NEIGHBOURS_SAY = 5.0  # against 1 for the candidates of all the pages
+_SECOND_PARENT = 0.4  # of the first parent's votes
+_DESCEND = 0.55  # of a category's votes, which one child must hold to be the parent instead
 _SHARE_OF_PAIR = 0.4  # the same, for each of two children
-_MENTIONED = 0.6  # of a group's pages name a category that the group is part of...
+_MENTIONED = 0.85  # of a group's pages name a category that the group is part of...
 _MENTIONED_ELSEWHERE = 0.15  # ...if few unrelated pages do: half of all computing pages say "software"
 _OWN_WORD = 0.85  # of a group's pages have the word that makes it narrower than a category...
 _OWN_WORD_ELSEWHERE = 0.3  # ...and few of that category's other pages do

@@ -17,6 +17,7 @@ from categorizer.text import content_words, stems, words
 
 # A small collection may be all on one subject. Counting in some pages on none lets that subject's words keep a weight.
 UNSEEN_PAGES = 100
+_BEST_WORDS = np.array([0.5, 0.25, 0.25])  # what each counts towards distinctness
 _SHARED = 0.15  # of a group's pages, for a word to be one of the group's
 
 
@@ -49,8 +50,12 @@ class Terms:
         )
         sizes = np.array([len(rows), max(total - len(rows), UNSEEN_PAGES if among is None else 1)])
         present = np.column_stack([counts[columns], frequency[columns] - counts[columns]])
+        if (unseen := sizes.sum() - total) > 0:
+            # With few pages to compare, a word may be common anywhere, unless nearly all of the group has it.
+            rates = np.minimum(frequency[columns] / total, 1 - (counts[columns] / len(rows)) ** 3)
+            present[:, 1] += np.round(unseen * rates).astype(int)
         gains = gain_from_counts(present, sizes)[present[:, 0] / sizes[0] > 2 * present[:, 1] / sizes[1]]
-        return float(np.sort(gains)[-3:].sum() / 3 * sizes.sum() * np.log(2))
+        return float(np.sort(gains)[::-1][:3] @ _BEST_WORDS[: len(gains)] * sizes.sum() * np.log(2))
 
     def by_closeness(self, rows: Rows, to: Rows) -> Rows:
         """`rows`, those most like the pages `to` first."""

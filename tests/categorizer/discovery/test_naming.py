@@ -25,7 +25,7 @@ def test_posts_full_of_archive_dates_are_named_for_their_subject():
 
 
 def test_a_name_in_use_nearby_is_passed_over():
-    names = Namer(None).name(documents("bees"), documents("golf"), avoid=["Bee"]).names
+    names = Namer(None).name(documents("bees"), documents("golf"), near=["Bee"]).names
     assert names
     assert "Bees" not in names
 
