@@ -15,6 +15,7 @@ from benchmarks.datasets import DEFAULT_DATA_FOLDER
 from catalog.catalog import Catalog, Location
 
 REPLAY = DEFAULT_DATA_FOLDER.parent / "tools" / "replay"  # serves a WARC as a proxy; it comes with the data
+_CORES = sorted(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else []
 
 
 class Bench:
@@ -27,7 +28,7 @@ class Bench:
         return subprocess.Popen(
             [sys.executable, "-m", "taxocrawl", *map(str, arguments)],
             env={**os.environ, **self.location.to_environment()},
-            preexec_fn=lambda: _pin(slice(self._cores)),
+            preexec_fn=lambda: pin(slice(self._cores)),
             text=True,
             **options,
         )
@@ -82,7 +83,7 @@ def serving(*command: object, own_core: bool = False) -> Iterator[Server]:
             [sys.executable, *map(str, command), "--log", log.name],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            preexec_fn=lambda: _pin(slice(-1 if own_core else None, None)),
+            preexec_fn=lambda: pin(slice(-1 if own_core else None, None)),
             text=True,
         )
         try:
@@ -92,6 +93,7 @@ def serving(*command: object, own_core: bool = False) -> Iterator[Server]:
             server.communicate()
 
 
-def _pin(which: slice) -> None:
-    if hasattr(os, "sched_setaffinity"):
-        os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[which])
+def pin(which: slice) -> None:
+    """Keep this process, and those that it starts, to some of the cores."""
+    if _CORES:
+        os.sched_setaffinity(0, _CORES[which])

@@ -2,6 +2,7 @@
 
 import atexit
 import json
+import os
 import subprocess
 import sys
 import threading
@@ -52,6 +53,7 @@ class _Reader:
 
 
 _reader = _Reader()
+os.register_at_fork(after_in_child=_reader.__init__)  # type: ignore[misc]  # forks must not share its pipes
 
 
 def page_from_pdf(url: str, body: bytes) -> Page:

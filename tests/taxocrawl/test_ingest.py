@@ -3,6 +3,7 @@ import signal
 
 import pytest
 
+from tests.support.pages import pdf, warc_record
 from tests.support.prose import SUBJECTS, article, taxonomy_yaml
 from tests.support.servers import children_of, eventually, is_alive
 
@@ -44,3 +45,10 @@ def test_a_killed_ingest_leaves_no_process_and_the_same_command_completes_it(cli
     eventually(lambda: not any(map(is_alive, helpers)))
     cli("ingest", archive)
     check(cli.records())
+
+
+def test_pdfs_that_are_read_side_by_side_keep_their_own_text(cli, tmp_path):
+    texts = {f"http://a.test/{n}.pdf": f"Report number {n}" for n in range(900)}
+    (tmp_path / "reports.warc").write_bytes(b"".join(warc_record(url, pdf(text)) for url, text in texts.items()))
+    assert cli.start("ingest", "reports.warc").wait(200) == 0
+    assert {url: record["text"] for url, record in cli.records().items()} == texts
