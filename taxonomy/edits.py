@@ -31,7 +31,7 @@ __all__ = [
 ]
 
 
-class _Edit(msgspec.Struct, frozen=True, tag=True, tag_field="edit"):
+class _Edit(msgspec.Struct, frozen=True, tag=True, tag_field="edit", forbid_unknown_fields=True):
     id: str
 
     def _category(self, taxonomy: Taxonomy) -> Category:
