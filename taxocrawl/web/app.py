@@ -7,6 +7,7 @@ from pathlib import Path
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
+from starlette.routing import Route
 from starlette.staticfiles import StaticFiles
 
 from taxocrawl.web import api, screens
@@ -42,13 +43,16 @@ def create_app(desk: Desk, hosts: Collection[str] = ()) -> FastAPI:
 
 
 def _refuse(request: Request, error: Exception) -> Response:
-    problem = problem_of(error)
-    if request.scope["path"].startswith(("/api/", "/parts/")):
+    problem, path = problem_of(error), request.scope["path"]
+    if path.startswith(("/api/", "/parts/")):
         response = json_response(Failure(problem), problem.status)
     else:
         response = render_problem(request, problem)
     response.headers.update(HEADERS)  # the answer to a fault does not pass the guard
-    response.headers.update(getattr(error, "headers", None) or {})
+    if problem.status == 405:  # the router would name the methods of only one of a path's routes
+        routes = (route for router in api.ROUTERS + screens.ROUTERS for route in router.routes)
+        fitting = (route for route in routes if isinstance(route, Route) and route.path_regex.match(path))
+        response.headers["Allow"] = ", ".join(sorted({m for route in fitting for m in route.methods or ()})) or "GET"
     if problem.status == 401:
         response.headers["WWW-Authenticate"] = "Bearer"
     return response

@@ -15,7 +15,7 @@ from taxocrawl.web.errors import Refusal
 from taxonomy.text import MEGABYTE, quoted
 
 MOST_BODY_BYTES = 4 * MEGABYTE
-MOST_URL_BYTES = 16_384
+MOST_URL_BYTES = 56_000  # the HTTP parser gives up at 64 KB
 HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "

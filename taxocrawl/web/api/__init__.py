@@ -32,7 +32,8 @@ def describe() -> dict[str, Any]:
                 **{str(status): {"$ref": f"#/components/responses/{CODES[status][0]}"} for status in errors},
             }
             if shape.body:
-                operation["requestBody"] = {"required": True, "content": content[shape.body]}
+                is_required = any(field.required for field in msgspec.structs.fields(shape.body))
+                operation["requestBody"] = {"required": is_required, "content": content[shape.body]}
     description["security"] = [{"token": []}]
     description["components"] = {
         "schemas": components,

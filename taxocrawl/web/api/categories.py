@@ -2,6 +2,7 @@
 
 import re
 import tempfile
+from base64 import b64decode
 from pathlib import Path
 from typing import Literal
 
@@ -22,7 +23,7 @@ router = Routes("Taxonomy")
 
 class TaxonomyFile(Body, frozen=True):
     name: str  # tells the format, as on the command line
-    content: bytes
+    content: str  # in base64
 
 
 class TaxonomyText(msgspec.Struct):
@@ -68,7 +69,10 @@ def read_taxonomy_file(desk: TheDesk, body: TaxonomyFile) -> ImportTaxonomy:
     name, suffix = one_line(body.name)[:200] or "the file", re.search(r"\.[A-Za-z0-9]{1,10}\Z|\Z", body.name)
     with desk.slow_turn(), tempfile.TemporaryDirectory() as folder:
         path = Path(folder, f"upload{suffix[0] if suffix else ''}")
-        path.write_bytes(body.content)
+        try:
+            path.write_bytes(b64decode("".join(body.content.split()), validate=True))
+        except ValueError:
+            raise UserError("the content is not base64") from None
         try:
             return ImportTaxonomy.of(read_taxonomy(path), name)
         except UserError as error:

@@ -1,9 +1,11 @@
 """Routes whose bodies and answers are msgspec types, as those of the operations are."""
 
 import inspect
+from codecs import BOM_UTF8
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from math import isfinite
 from typing import Annotated, Any, Generic, NamedTuple, TypeVar
 
 import msgspec
@@ -17,7 +19,7 @@ T = TypeVar("T")
 Handler = TypeVar("Handler", bound=Callable[..., Any])
 MOST_ITEMS, MOST_OFFSET = 200, 10**9
 Text = Annotated[str, Query(max_length=500)]
-Url = Annotated[str, Query(max_length=8192)]
+Url = Annotated[str, Query(max_length=4096)]
 Offset = Annotated[int, Query(ge=0, le=MOST_OFFSET)]
 
 
@@ -86,14 +88,24 @@ class Routes(APIRouter):
         return register
 
 
+def _number(text: str) -> int | float:
+    """In JSON Schema, 3.0 is an integer."""
+    if not isfinite(number := float(text)):
+        raise msgspec.ValidationError("a number is out of range")
+    return int(number) if number.is_integer() else number
+
+
+_decode = msgspec.json.Decoder(float_hook=_number).decode
+
+
 def read_body(request: Request, type_: type[T]) -> T:
     """No body at all stands for an empty object."""
     body: bytes = request.state.body
     if body and request.headers.get("content-type", "").partition(";")[0].strip().lower() != "application/json":
         raise Refusal(415, "send the body as application/json")
     try:
-        return msgspec.json.decode(body.removeprefix(b"\xef\xbb\xbf") or b"{}", type=type_)
-    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        return msgspec.convert(_decode(body.removeprefix(BOM_UTF8) or b"{}"), type_)
+    except (msgspec.DecodeError, UnicodeDecodeError, OverflowError) as error:
         raise Refusal(400, str(error)) from None
     except RecursionError:
         raise Refusal(400, "the JSON is nested too deeply") from None

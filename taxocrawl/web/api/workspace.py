@@ -35,7 +35,7 @@ class Activity(msgspec.Struct):
 
 
 class CrawlOrder(Body, frozen=True):
-    seeds: Annotated[list[Annotated[str, Meta(max_length=8192)]], Meta(min_length=1, max_length=MOST_SEEDS)]
+    seeds: Annotated[list[Annotated[str, Meta(max_length=2048)]], Meta(min_length=1, max_length=MOST_SEEDS)]
     scope: Literal["listed", "site", "web"] = "listed"
     depth: Annotated[int, Meta(ge=0, le=1000)] = 10
     max_pages: Annotated[int, Meta(ge=1, le=10**9)] = 50_000

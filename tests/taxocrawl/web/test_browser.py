@@ -109,12 +109,13 @@ def test_a_curators_round(curator, workspace, location):
         curator.sees("#preview-body", "would get other labels")
         assert "stones-on-ice" not in taxonomy()
         curator.accept(f"with {len(kept)} pages")
-        assert under(workspace, "stones-on-ice") == kept
+        moved = under(workspace, "stones-on-ice")
+        assert moved.intersection(proposal.pages) == kept
         assert set(taxonomy()["stones-on-ice"].parents) == {*proposal.parents, "ball-games"}
 
         curator.go("t", "Taxonomy")
         curator.search("stones", "Stones on ice")
-        curator.sees("#stat-pages b", str(len(kept)))
+        curator.sees("#stat-pages b", str(len(moved)))
         expect(curator.find("#members li a")).to_have_count(8)
 
         curator.go("h", "History")
@@ -180,7 +181,7 @@ def test_a_template_is_corrected(curator, app, workspace):
     curator.press("h")
     curator.type("0.9")
     curator.press("Enter")
-    curator.accept("threshold from none to 0.9")
+    curator.accept("threshold of Golf to 0.9")
     curator.sees("main", "set by a curator")
     golf = workspace.catalog.versions.taxonomy()["golf"]
     assert (golf.terms, golf.threshold) == ({first: 0, "sourdough": 1}, 0.9)

@@ -87,7 +87,7 @@ def test_every_answer_has_a_strict_policy_and_no_screen_needs_more(app):
 def test_a_large_request_is_refused(empty_app, chunked):
     body = b" " * (MOST_BODY_BYTES + 1)
     assert "4 MB" in error(empty_app.post("/api/classify", content=iter([body]) if chunked else body), 413)
-    error(empty_app.get("/api/pages", params={"text": "x" * 20_000}), 413)
+    error(empty_app.get("/api/pages", params={"text": "x" * 60_000}), 413)
 
 
 def test_bad_requests_get_errors_in_one_form(empty_app):

@@ -8,6 +8,8 @@ import pytest
 SETTINGS = """
 [checks.positive_data_acceptance]
 expected-statuses = ["2xx", "404", "409", "422"]
+[checks.negative_data_rejection]
+expected-statuses = ["400", "404", "413"]
 """
 
 
