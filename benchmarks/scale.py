@@ -47,11 +47,17 @@ def latency(times: int) -> Iterator[Row]:
 
 
 def queue(times: int) -> Iterator[Row]:
-    """What a URL of 70 characters costs while it waits, at 25 to a host."""
+    """What a URL of 70 characters costs while it waits."""
+    for per_host in (PAGES_PER_HOST, 10_000):
+        hosts = times * HOSTS * PAGES_PER_HOST // per_host
+        yield f"Redis bytes a queued URL, at {per_host:,} to a host", _bytes_a_url(hosts, per_host)
+
+
+def _bytes_a_url(hosts: int, per_host: int) -> float:
     urls = [
         f"http://www.host-number-{host}.test/articles/2026/an-ordinary-title-{page}.html"
-        for host in range(times * HOSTS)
-        for page in range(PAGES_PER_HOST)
+        for host in range(hosts)
+        for page in range(per_host)
     ]
     with bench() as work, serving(*_WEB, 1, 1) as web:
         options = ("--max-pages", 1, "--proxy", web.url)
@@ -59,7 +65,7 @@ def queue(times: int) -> Iterator[Row]:
         before = work.memory()
         (seeds := work.folder / "seeds.txt").write_text("\n".join([url_of(0), *urls]))
         work.run("crawl", seeds, *options)
-        yield "Redis memory a queued URL, bytes", (work.memory() - before) / work.status()["crawl"]["queued"]
+        return (work.memory() - before) / work.status()["crawl"]["queued"]
 
 
 def _resident_kilobytes(pid: int) -> int:

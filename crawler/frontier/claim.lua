@@ -83,7 +83,7 @@ while #claims < wanted do
     local take = o.verdict and wanted or gap(o) > 0 and 1 or slots
     local popped = call('ZPOPMIN', QUEUE .. origin, math.min(take, wanted - #claims))
     for i = 1, #popped, 2 do
-      local u = read_url(origin, popped[i])
+      local u = read_url(origin, popped[i], popped[i + 1])
       u.state = 'c'
       write_url(u)
       count('queued', -1)

@@ -25,14 +25,20 @@ local function split(url)
   return url:sub(1, slash - 1), url:sub(slash)
 end
 
--- A URL's state is (q)ueued, (c)laimed, (w)aiting, (d)one or (f)ailed.
+-- A URL's state is (q)ueued, (c)laimed, (w)aiting, (d)one or (f)ailed. Most queued URLs are pages with no history,
+-- whose priority gives their depth. Those are in the queue alone, which halves what they cost.
 local LAYOUT = '>c1c1HBBBBf'
-local function read_url(origin, path)
+local function read_url(origin, path, priority)
   local packed = call('HGET', SEEN .. origin, path)
   if packed then
-    local u = {origin = origin, path = path}
+    local u = {origin = origin, path = path, is_written = true}
     u.state, u.kind, u.depth, u.hops, u.attempts, u.crashes, u.strikes, u.priority = struct.unpack(LAYOUT, packed)
     return u
+  end
+  priority = tonumber(priority or call('ZSCORE', QUEUE .. origin, path))
+  if priority then
+    return {origin = origin, path = path, state = 'q', kind = 'p', depth = math.max(0, priority), priority = priority,
+      hops = 0, attempts = 0, crashes = 0, strikes = 0}
   end
 end
 
@@ -41,7 +47,7 @@ local function write_url(u)
     struct.pack(LAYOUT, u.state, u.kind, u.depth, u.hops, u.attempts, u.crashes, u.strikes, u.priority))
 end
 
--- Origins are read once, changed in memory, and written by `conclude`.
+-- Origins are read once, changed in memory, and written by `conclude`. `ready` and `due` mirror the sorted sets.
 local origins = {}
 local function origin_state(origin, site)
   local o = origins[origin]
@@ -51,6 +57,7 @@ local function origin_state(origin, site)
     local host = call('HMGET', KEY.host .. origin, 'next', 'robots_until', 'crawl_delay', 'failures')
     origins[origin] = o
     o.host = {
+      packed = packed,
       next = tonumber(host[1]) or 0,
       robots_until = tonumber(host[2]) or 0,
       crawl_delay = tonumber(host[3]) or 0,
@@ -84,22 +91,27 @@ local function schedule(origin)
   local o = origin_state(origin)
   local head = free_slots(o) > 0 and call('ZRANGE', QUEUE .. origin, 0, 0, 'WITHSCORES')[2]
   local is_due = o.verdict or o.host.next <= now
-  if head and is_due then
-    call('ZADD', READY, head, origin)
-  else
+  local ready, due = head and is_due and head or nil, head and not is_due and o.host.next or nil
+  if ready and ready ~= o.ready then
+    call('ZADD', READY, ready, origin)
+  elseif o.ready and not ready then
     call('ZREM', READY, origin)
   end
-  if head and not is_due then
-    call('ZADD', DUE, whole(o.host.next), origin)
-  else
+  if due and due ~= o.due then
+    call('ZADD', DUE, whole(due), origin)
+  elseif o.due and not due then
     call('ZREM', DUE, origin)
   end
+  o.ready, o.due = ready, due
 end
 
 local function enqueue(u)
   origin_state(u.origin)
   u.state = 'q'
-  write_url(u)
+  local has_history = u.is_written or u.hops + u.attempts + u.crashes + u.strikes > 0
+  if has_history or u.kind ~= 'p' or u.depth ~= math.max(0, u.priority) then
+    write_url(u)
+  end
   count('queued', call('ZADD', QUEUE .. u.origin, u.priority, u.path))
 end
 
@@ -165,8 +177,12 @@ end
 local function conclude()
   for origin, o in pairs(origins) do
     schedule(origin)
+    local was = o.host.packed
     o.host = nil
-    call('HSET', ORIGINS, origin, cmsgpack.pack(o))
+    local packed = cmsgpack.pack(o)
+    if packed ~= was then
+      call('HSET', ORIGINS, origin, packed)
+    end
   end
   for name, step in pairs(tally) do
     if step ~= 0 then

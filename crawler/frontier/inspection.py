@@ -93,15 +93,18 @@ def failed_urls(frontier: Frontier) -> Iterator[list[tuple[str, str]]]:
 
 def place_of(frontier: Frontier, url: str) -> Place:
     partition, origin, site = partition_of_url(url), origin_of(url), site_of(url)
-    packed, is_home, admitted, (until, why) = frontier.store.send(
+    packed, priority, is_home, admitted, (until, why) = frontier.store.send(
         [
             ("HGET", frontier.key(partition, Key.SEEN, origin), url[len(origin) :]),
+            ("ZSCORE", frontier.key(partition, Key.QUEUE, origin), url[len(origin) :]),
             ("SISMEMBER", frontier.key(partition, Key.HOMES), site),
             ("HGET", frontier.key(partition, Key.SITES), site),
             ("HMGET", _host_key(frontier, origin), "next", "why"),
         ]
     )
     state, _, depth, _, attempts, *_ = _URL_STATE.unpack(packed or bytes(_URL_STATE.size))
+    if not packed and priority is not None:
+        state, depth = b"q", max(0, int(priority))
     is_full = int(admitted or 0) >= frontier.crawl.settings.pages_per_site
     return Place(
         _STATES.get(state), depth, attempts, bool(is_home), is_full, int(until or 0) / 1000, (why or b"").decode()
