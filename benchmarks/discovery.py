@@ -10,8 +10,6 @@ from collections.abc import Collection, Sequence
 from functools import cache
 from pathlib import Path
 
-from msgspec.structs import replace
-
 from benchmarks import datasets
 from benchmarks.datasets import Dataset
 from categorizer.discovery import METHODS, FiledPage, Proposal, discover
@@ -24,7 +22,6 @@ from taxonomy.graph import Taxonomy
 RUNS = ("schools:12:a", "schools:12:b", "dmoz:10:a")
 MIN_LEAF_PAGES = 25
 TRAINING_PAGES = 5000  # unlabelled ones
-TEXT_CHARS = 3000  # as much as the command hands to discovery
 
 
 def digest(text: str) -> bytes:
@@ -59,7 +56,7 @@ def filed_pages(
     labellings = Labeller(taxonomy, model_class(DEFAULT_METHOD).fit(taxonomy, corpus)).label(documents)
     return [
         FiledPage(
-            replace(document, text=document.text[:TEXT_CHARS]),
+            document,
             [(label.id, label.score) for label in labelling.labels],
             [(label.id, label.score) for label in labelling.candidates],
             labelling.negative_of,

@@ -14,7 +14,8 @@ from itertools import product
 import numpy as np
 
 from categorizer.discovery import FiledPage, discover
-from categorizer.document import Document
+from categorizer.discovery.proposal import chars_read
+from categorizer.document import Document, LinkContext
 from categorizer.encoder import load_encoder
 from taxonomy.graph import Category, Taxonomy
 
@@ -30,7 +31,8 @@ FOOTER = "We use cookies to run this site and to measure its audience. Read our 
 class Generator:
     """Words follow Zipf's law, both the common ones and each subject's own."""
 
-    def __init__(self) -> None:
+    def __init__(self, chars: int) -> None:
+        self._chars = chars
         self._random = np.random.default_rng(0)
         self._words = self._random.permutation(["".join(parts) for parts in product(SYLLABLES, repeat=3)]).tolist()
 
@@ -42,10 +44,15 @@ class Generator:
             own = self._random.random(PAGE_WORDS) < SUBJECT_SHARE
             numbers = np.where(own, vocabulary[self._ranks(SUBJECT_WORDS)], self._ranks(len(self._words)))
             words = list(map(self._words.__getitem__, numbers.tolist()))
+            words[0] = f"“{words[0]}”"  # as on most real pages, and it doubles the memory of the text
             sentences = [" ".join(words[i : i + SENTENCE_WORDS]) + "." for i in range(0, PAGE_WORDS, SENTENCE_WORDS)]
             text = "\n".join([FOOTER, *(" ".join(sentences[i : i + 5]) for i in range(0, len(sentences), 5))])
             site = f"site{self._random.integers(5000)}.test"
-            yield Document(f"http://{site}/{subject}/{number}", site, " ".join(words[:4]), text[:3000])
+            links = [
+                LinkContext(words[i], "", " ".join(words[i : i + 28]), " ".join(words[-i - 28 : -i])) for i in (1, 50)
+            ]
+            url, title = f"http://{site}/{subject}/{number}", " ".join(words[1:5])
+            yield Document(url, site, title, text[: self._chars], inbound=links)
 
     def _vocabulary(self) -> np.ndarray:
         return self._random.integers(2000, len(self._words), SUBJECT_WORDS)
@@ -56,7 +63,7 @@ class Generator:
 
 def generate(negative: int, labelled: int) -> tuple[Taxonomy, list[FiledPage], dict[str, int]]:
     """Half of the negative examples are on subjects, whose sizes fall evenly on a log scale, and half on none."""
-    generator = Generator()
+    generator = Generator(chars_read(negative + labelled))  # as the command cuts the text when it reads the pages
     leaves = [Category(f"leaf{number}", f"Leaf {number}", ("top",)) for number in range(LEAVES)]
     pages = []
     for leaf in leaves:

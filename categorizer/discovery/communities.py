@@ -9,6 +9,7 @@ import numpy as np
 from categorizer.discovery.coverage import Coverage, Filing, leaves_of, measure_coverage
 from categorizer.discovery.group import Group
 from categorizer.discovery.hierarchy import Rows
+from categorizer.discovery.misfits import without_misfits
 from categorizer.discovery.placement import Placer
 from categorizer.discovery.proposal import MIN_PAGES, FiledPage
 from categorizer.discovery.reach import extended, most_crowded
@@ -26,6 +27,7 @@ _MAX_COVERAGE = 0.6
 _MIN_SURPRISE = 9.0  # nats; the best of the groups that chance leaves bare of examples reach about 9
 _NEGATIVE_SHARE = 0.8  # a group that the model itself cannot file needs no surprise, if it is also...
 _CLOSED = 0.8  # ...a community that keeps this share of its links
+_CLOSED_UNTAUGHT = 0.6  # with no examples to go by, a looser group is only the pages that the model is unsure of
 _MIN_DISTINCTNESS = 18.0  # nats; unrelated pages that happen to be neighbours reach about 15
 _LEFTOVER_COSINE = 0.4  # from which a small group is only what a larger one left behind
 
@@ -50,6 +52,9 @@ class _Search:
         """The subjects in `sample` that deserve a proposal, each with its score."""
         filing = Filing.of(self.taxonomy, [self.pages[row] for row in sample])
         space = self.space(sample, encoder).steadied(list(filing.known.values()))
+        if encoder is not None:
+            documents = [self.pages[row].document for row in sample]
+            filing = without_misfits(filing, self.taxonomy, documents, space, self.terms, encoder)
         coverage = measure_coverage(filing, space)
         covered, found = space.around(coverage.claims), []
         for region in find_subjects(space, coverage):
@@ -57,6 +62,8 @@ class _Search:
             if len(rows) < MIN_PAGES or covered[rows].mean() > _MAX_COVERAGE:
                 continue
             closedness = space.closedness(region)
+            if not filing.taught and (closedness < _CLOSED_UNTAUGHT or covered[rows].mean() > _MAX_COVERAGE / 2):
+                continue
             negative = np.mean([not leaves_of(self.taxonomy, self.pages[row]) for row in sample[rows]])
             bare = coverage.claims[region].mean() <= _MAX_COVERAGE / 2
             unfiled = bare and negative >= _NEGATIVE_SHARE and closedness >= _CLOSED

@@ -59,7 +59,7 @@ class Coverage:
     def surprise(self, rows: Rows, other_examples: int) -> float:
         """In nats, how unlikely it is that so many pages of known categories would make so few claims.
 
-        `other_examples` are those of internal categories. They claim nothing, but where they lie examples are not lacking.
+        `other_examples` are those of internal categories. They claim nothing, but show that examples reach here.
         """
         seen = min(self.claims[rows].mean() * self.rate + other_examples / len(rows), self.rate)
         return len(rows) * float(rel_entr(seen, self.rate) + rel_entr(1 - seen, 1 - self.rate))

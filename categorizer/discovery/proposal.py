@@ -11,6 +11,14 @@ Kind = Literal["new", "split", "extend"]
 State = Literal["open", "rejected", "approved"]
 
 MIN_PAGES = 11  # Lee and Shin keep clusters of more than 10
+LINKS_READ = 4  # of a page's inbound links
+
+_PAGE_CHARS, _ALL_CHARS = 3000, 200_000_000
+
+
+def chars_read(pages: int) -> int:
+    """How much of each page's text is read. Less is read of very many pages, which bounds the memory."""
+    return min(_PAGE_CHARS, _ALL_CHARS // max(pages, 1))
 
 
 class FiledPage(msgspec.Struct, gc=False):

@@ -57,6 +57,15 @@ class Terms:
         gains = gain_from_counts(present, sizes)[present[:, 0] / sizes[0] > 2 * present[:, 1] / sizes[1]]
         return float(np.sort(gains)[::-1][:3] @ _BEST_WORDS[: len(gains)] * sizes.sum() * np.log(2))
 
+    def top_words(self, vectors: csr_array, documents: Sequence[Document], count: int) -> list[str]:
+        """The heaviest stems of these rows, each as `documents` most often write it."""
+        found = Counter(word for document in documents for word in content_words(_text(document)))
+        rising = sorted(found, key=found.__getitem__)
+        spellings = dict(zip(map(self.columns.get, stems(rising)), rising, strict=True))
+        return [
+            spellings[column] for column in np.argsort(-vectors.sum(axis=0))[:count].tolist() if column in spellings
+        ]
+
     def by_closeness(self, rows: Rows, to: Rows) -> Rows:
         """`rows`, those most like the pages `to` first."""
         return rows[np.argsort(-(self.vectors[rows] @ self.vectors[to].sum(axis=0)), kind="stable")]
@@ -78,8 +87,7 @@ def read_terms(documents: Sequence[Document]) -> Terms:
     columns = _Columns()
     indices, counts, ends = array("i"), array("f"), array("i", [0])
     for document in documents:
-        text = f"{document.title} {document.title} {document.description} {document.text}"
-        found = Counter(map(columns.__getitem__, words(text)))
+        found = Counter(map(columns.__getitem__, words(_text(document))))
         found.pop(0, None)
         indices.extend(found)
         counts.extend(found.values())
@@ -91,3 +99,7 @@ def read_terms(documents: Sequence[Document]) -> Terms:
     vectors.data[:] = (1 + np.log(vectors.data)) * rarity.astype(np.float32)[vectors.indices]
     vectors.eliminate_zeros()
     return Terms(normalize(vectors, copy=False), columns.by_stem, frequency)
+
+
+def _text(document: Document) -> str:
+    return f"{document.title} {document.title} {document.description} {document.text}"

@@ -8,10 +8,8 @@ from msgspec.structs import replace
 from xxhash import xxh3_64_intdigest
 
 from categorizer.discovery.furniture import without_furniture
-from categorizer.discovery.proposal import FiledPage
+from categorizer.discovery.proposal import FiledPage, chars_read
 from categorizer.document import Document
-
-TEXT_CHARS = 3000  # of a page's text are read
 
 _SKETCH = 32  # hashes of word triples kept for each page
 _MIRROR_SHARE = 0.75  # of a sketch; articles made from one form, such as those on chemical elements, stay below it
@@ -23,8 +21,9 @@ _NO_DIGITS = bytes.maketrans(b"123456789", b"000000000")
 def usable_pages(pages: Sequence[FiledPage]) -> list[FiledPage]:
     """In the order of their URLs' hashes, so that the first so many are a fair sample, and a steady one."""
     distinct: dict[int, FiledPage] = {}
+    chars = chars_read(len(pages))
     for page in sorted(pages, key=lambda page: (_hash(page.document.url), page.document.url)):
-        document = replace(page.document, text=page.document.text[:TEXT_CHARS])
+        document = replace(page.document, text=page.document.text[:chars])
         if not document.hub:
             distinct.setdefault(_hash(_content(document)), replace(page, document=document))
     originals = list(distinct.values())

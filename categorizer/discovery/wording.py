@@ -6,13 +6,13 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from categorizer.discovery.proposal import LINKS_READ
 from categorizer.document import Document
 from categorizer.phrases import BREAK, LONGEST
 from categorizer.text import content_words, stems, words
 
 JOINING = frozenset({"of", "and"})  # may stand inside a name, though not at its ends
 
-_LINKS_READ = 4
 _LEAD_CHARS = 250  # a page says what it is about in its title and first sentence or two
 _PLURAL = 0.04  # of a word's uses are plural, for a category of such things to be named in the plural
 _DATES = frozenset(words(" ".join([*calendar.month_name, *calendar.month_abbr, *calendar.day_name])))
@@ -96,7 +96,7 @@ def _prose(text: str) -> str:
 
 
 def _text(document: Document) -> str:
-    links = (link.extended_anchor for link in document.inbound[:_LINKS_READ])
+    links = (link.extended_anchor for link in document.inbound[:LINKS_READ])
     return "\n".join((document.title, document.description, _prose(document.text), *links))
 
 

@@ -9,12 +9,14 @@ from itertools import chain
 from typing import NamedTuple
 
 import msgspec
+from msgspec.structs import replace
 
 from catalog.changes import LoggedChange
 from catalog.keys import Key, PageId
 from catalog.record import ORDER_RANGE, negative, order_of
 from catalog.store import StoreError
 from categorizer.discovery import Discovery, FiledPage, discover
+from categorizer.discovery.proposal import LINKS_READ, chars_read
 from taxocrawl.operations.curating import Approve, apply
 from taxocrawl.operations.curating.applying import settle_unless_crawling
 from taxocrawl.workspace import Workspace
@@ -25,8 +27,6 @@ logger = logging.getLogger(__name__)
 
 MOST_ROUNDS, MOST_APPROVALS = 5, 50  # unattended: what a curator can still look through in the history
 MOST_NEGATIVE, MOST_LABELLED = 100_000, 30_000
-_TEXT_CHARS = 3000
-_INBOUND = 4
 _NEGATIVE = negative("")
 
 
@@ -117,8 +117,10 @@ def _filed_pages(workspace: Workspace, sizes: dict[str, int]) -> list[FiledPage]
 
     said = examples_by_record(workspace, workspace.catalog.versions.taxonomy())
     pages = []
-    for id_, record, document in read_documents(workspace, ids, _TEXT_CHARS):
-        document.inbound = document.inbound[:_INBOUND]
+    for id_, record, document in read_documents(workspace, ids, chars_read(len(ids))):
+        # What discovery does not read would double its memory.
+        document.inbound = [replace(link, headings="") for link in document.inbound[:LINKS_READ]]
+        document.headings = document.emphasis = ""
         labels, candidates = ([(x.id, x.score) for x in found] for found in (record.labels, record.candidates))
         pages.append(
             FiledPage(document, labels, candidates, record.negative_of, said[id_].categories if id_ in said else None)

@@ -8,7 +8,7 @@ from taxonomy.graph import Taxonomy
 from tests.support.subject_pages import SPORTS, SUBJECTS, known_pages, pages_on, subjects_of, text_on
 
 NOTICE = " ".join(
-    f"We and our partners store cookies for {purpose} and ask your consent to {use} personal data under our privacy policy."
+    f"We and our partners store cookies for {purpose} and ask your consent to {use} personal data under our policy."
     for purpose in ("analytics", "advertising", "measurement", "personalisation", "security")
     for use in ("process", "share", "retain", "combine")
 )
