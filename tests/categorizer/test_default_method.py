@@ -11,7 +11,7 @@ from categorizer.methods.default import TemplateModel
 from categorizer.model import Corpus, Example
 from taxonomy.errors import UserError
 from taxonomy.graph import Category, Taxonomy
-from tests.support.method_corpus import LEARNED, TAXONOMY, corpus, edited, examples, flat, page
+from tests.support.method_corpus import FILLER, LEARNED, TAXONOMY, corpus, edited, examples, flat, page
 
 WRITTEN = Taxonomy(
     [
@@ -53,9 +53,34 @@ def test_names_and_keywords_label_with_no_training(title, text, expected):
     assert labels(model, WRITTEN, Document(title=title, text=f"{text} {PADDING}")) == expected
 
 
+def test_a_bare_number_in_a_name_matches_no_other_number():
+    taxonomy = Taxonomy([Category("young", "Children 4-11"), Category("f1", "Formula 1")])
+    model = TemplateModel.fit(taxonomy, Corpus())
+    assert labels(model, taxonomy, Document(text="It weighs 2.33 tons, or 5.12 with 7.25 of fuel.")) == set()
+    assert labels(model, taxonomy, Document(text="Formula 1 results")) == {"f1"}
+
+
+@pytest.mark.parametrize(
+    "taxonomy",
+    [
+        flat("tennis", "skiing"),
+        Taxonomy([Category("a", "A"), Category("tennis", "B", ("a",)), Category("skiing", "C", ("a",))]),
+    ],
+    ids=["two leaves", "one top category"],
+)
+def test_words_that_all_examples_share_earn_no_label(taxonomy):
+    known = [Example(page(i, subject), frozenset([subject])) for subject in ("tennis", "skiing") for i in range(16)]
+    model = TemplateModel.fit(taxonomy, Corpus(known))
+    assert labels(model, taxonomy, page(100, "tennis")) == {"tennis"}
+    assert labels(model, taxonomy, Document(text=" ".join(FILLER))) == set()
+    assert [labels(model, taxonomy, page(i, "tax")) for i in range(10)] == [set()] * 10
+
+
 def test_chinese_and_japanese_are_learned_from_examples():
     taxonomy = flat("a", "b")
-    model = TemplateModel.fit(taxonomy, examples(a="冰球比赛今晚开始|冰球队赢得比赛", b="パンを焼く方法|おいしいパンを焼く店"))
+    model = TemplateModel.fit(
+        taxonomy, examples(a="冰球比赛今晚开始|冰球队赢得比赛", b="パンを焼く方法|おいしいパンを焼く店")
+    )
     assert labels(model, taxonomy, Document(text="冰球比赛结束")) == {"a"}
     assert labels(model, taxonomy, Document(text="家でパンを焼く")) == {"b"}
 

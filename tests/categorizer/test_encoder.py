@@ -56,7 +56,11 @@ def test_an_unreachable_hub_is_one_line(tmp_path):
     script = "from categorizer.encoder import *\ntry: load_encoder()\nexcept EncoderUnavailable as error: print(error)"
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
-        hub = {"HF_ENDPOINT": f"http://127.0.0.1:{deaf.getsockname()[1]}", "HF_HUB_CACHE": str(tmp_path), "no_proxy": "*"}
+        hub = {
+            "HF_ENDPOINT": f"http://127.0.0.1:{deaf.getsockname()[1]}",
+            "HF_HUB_CACHE": str(tmp_path),
+            "no_proxy": "*",
+        }
         printed = subprocess.check_output([sys.executable, "-c", script], env=os.environ | hub, text=True)
     assert printed.startswith("cannot fetch the encoder")
     assert printed.count("\n") == 1

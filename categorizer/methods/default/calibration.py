@@ -11,11 +11,15 @@ UNFITTED = np.array([[12, -6, 1, -4], [12, -4, 1, -4]], np.float32)
 STEADINESS = np.array([0.05, 0.05, 0.2, 0.2])  # the pull of UNFITTED on a fit
 # Held-out pages also stand in for pages on unknown subjects: with their own columns hidden, none should match.
 STRANGERS = 0.5
+# The weight of background rows, for filing and branch columns. At 1, F1 on dmoz falls by two points.
+OFF_TOPIC = (0.15, 0.5)
 RIVALS = 12  # of each page's columns, the best few are enough to fit on
+# Templates fit a teacher's guesses as firmly as facts, but on schools and dmoz a fifth of the surest guesses are wrong.
+UNTESTED = 0.3
 
 
-def chances(margins: Floats, columns: Columns, curves: Floats) -> Floats:
-    """(pages, columns)"""
+def chances(margins: Floats, columns: Columns, curves: Floats, confidence: float = 1) -> Floats:
+    """(pages, columns). `confidence` scales the log odds of those above a half."""
     logits = np.empty_like(margins)
     for group, (slope, trailing, leading, bias) in zip(columns.groups, curves, strict=True):
         if (part := margins[:, group]).size:
@@ -23,21 +27,26 @@ def chances(margins: Floats, columns: Columns, curves: Floats) -> Floats:
             np.multiply(part, slope - trailing, out=logits[:, group])
             logits[:, group] += (trailing * top + bias)[:, None]
             logits[np.arange(len(part)), group.start + best] += leading * lead
+    if confidence < 1:
+        np.minimum(logits, confidence * logits, out=logits)
     np.exp(np.minimum(np.negative(logits, out=logits), 60, out=logits), out=logits)
     logits += 1
     return np.reciprocal(logits, out=logits)
 
 
-def fit_curves(margins: Floats, targets: Floats, columns: Columns) -> Floats:
-    """From the margins of held-out examples."""
+def fit_curves(margins: Floats, targets: Floats, columns: Columns, off_topic: Floats | None = None) -> Floats:
+    """From the margins of held-out examples, and those of rows that belong nowhere."""
+    off_topic = margins[:0] if off_topic is None else off_topic
     curves = UNFITTED.copy()
     for index, group in enumerate(columns.groups):
         if (part := margins[:, group]).size:
             truth = targets[:, group]
             real, real_truth = _cases(part, truth)
             strange, _ = _cases(np.where(truth > 0, -1, part), truth)
-            cases, outcomes = np.vstack((real, strange)), np.append(real_truth, np.zeros(len(strange)))
-            weights = np.repeat([1, STRANGERS], [len(real), len(strange)])
+            outside, _ = _cases(off_topic[:, group], off_topic[:, group])
+            cases = np.vstack((real, strange, outside))
+            outcomes = np.pad(real_truth, (0, len(cases) - len(real)))
+            weights = np.repeat([1, STRANGERS, OFF_TOPIC[index]], [len(real), len(strange), len(outside)])
             curves[index] = _fit_logistic(cases, outcomes, weights, UNFITTED[index])
     return curves
 

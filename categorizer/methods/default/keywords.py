@@ -18,8 +18,11 @@ from taxonomy.graph import Category, Taxonomy
 NAME, KEYWORD, DESCRIPTION = 1.8, 1.0, 0.25
 WORD_OF_PHRASE = 0.3  # "ice" alone says little of ice hockey
 INHERITED = 0.15  # and "hockey" says nothing that Hockey has not
+KEYWORD_TRUST = 0.3  # what all these still count in a category that has pages to learn from
 SHARING = 0.3  # the power by which a word weakens with the number of categories that claim it
 _LIST_SEPARATOR = re.compile(r"\s(?:and|&|or)\s|[,/;()]", re.IGNORECASE)
+# A term keeps only a number's length, so "4-11" says nothing and "Formula 1" does. A year keeps its century.
+_NUMBER_KEYS = Terms(["0" * digits for digits in (1, 2, 3, 5, 6, 7, 8)]).keys
 
 Weights = dict[int, float]  # by term key
 
@@ -33,9 +36,11 @@ class Keywords:
         terms = Terms(texts)
         content = ~np.isin(terms.keys, STOP_KEYS)
         phrases, firsts = terms.phrases(np.arange(len(terms.keys)))
+        telling = content[firsts] & content[firsts + 1]
+        content &= ~np.isin(terms.keys, _NUMBER_KEYS)
+        telling &= content[firsts] | content[firsts + 1]
         self._words = self._by_text(texts, terms.keys[content], terms.owners[content])
         self._all_words = self._by_text(texts, terms.keys, terms.owners)
-        telling = content[firsts] & content[firsts + 1]
         self._phrases = self._by_text(texts, phrases[telling], terms.owners[firsts[telling]])
         self._terms, self._phrase_keys, self._firsts = terms, phrases[telling], firsts[telling]
 

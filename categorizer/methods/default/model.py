@@ -67,9 +67,8 @@ class TemplateModel(Model):
 
     def assess(self, documents: Sequence[Document]) -> tuple[Scores, Scores]:
         templates = self.templates
-        chances = calibration.chances(self.margins(documents), templates.columns, templates.curves)
         odds = STOPPING_ODDS_LEARNED if templates.learned.nnz else STOPPING_ODDS_WRITTEN
-        return templates.columns.scores(chances, odds)
+        return templates.columns.scores(self._chances(documents), odds)
 
     def margins(self, documents: Sequence[Document]) -> Floats:
         """(documents, columns)"""
@@ -85,7 +84,7 @@ class TemplateModel(Model):
     def explain(self, document: Document, category: str) -> list[Reason]:
         """Each term's part in the margin of the template that gave the score, by the field that it was found in."""
         templates = self.templates
-        chances = calibration.chances(self.margins([document]), templates.columns, templates.curves)[0]
+        chances = self._chances([document])[0]
         column = max(self._columns_within(category), key=lambda column: chances[column])
         return self._reasons(templates.vectorizer.contributions(document, self._template(column)), None)
 
@@ -108,6 +107,12 @@ class TemplateModel(Model):
     @cached_property
     def _product(self) -> Product:
         return Product(self._weights)
+
+    def _chances(self, documents: Sequence[Document]) -> Floats:
+        templates = self.templates
+        untested = templates.learned.nnz and np.array_equal(templates.curves, calibration.UNFITTED)
+        confidence = calibration.UNTESTED if untested else 1
+        return calibration.chances(self.margins(documents), templates.columns, templates.curves, confidence)
 
     def _columns_within(self, category: str) -> list[int]:
         columns = self.templates.columns

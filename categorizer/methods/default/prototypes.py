@@ -16,10 +16,9 @@ SHARPNESS = 25  # of the softmax over closeness
 ROUNDS = 3
 KEYWORD_SHARE, PARENT_SHARE, NAME_SHARE = 0.25, 0.2, 0.35
 HANDICAP = 0.05  # of an internal category against the leaves
-EXAMPLE_IN_NAME, EXAMPLE_IN_CENTRE = 0.5, 10  # an example's weight beside the name, and beside a stored page
+EXAMPLE_IN_NAME, EXAMPLE_IN_CENTRE = 0.5, 4  # an example's weight beside the name, and beside a stored page
 MOST_FEATURES, MOST_WEIGHTS = 40_000, 20_000_000  # of the centres in words
-# MiniLM's cosine between a page and the nearest name, or the nearest example: unrelated below, related above.
-NEAR_NAME, NEAR_EXAMPLE = (0.12, 0.28), (0.25, 0.5)
+NEAR_NAME = (0.16, 0.28)  # MiniLM's cosine between a page and the nearest name: unrelated below, related above
 
 
 class Prototypes:
@@ -32,7 +31,7 @@ class Prototypes:
         wordings = [wording for id_ in columns.owners for wording in _wordings(taxonomy, taxonomy[id_])]
         names = _unit_rows(encoder.encode(wordings).reshape(len(columns), -1, embeddings.shape[1]).sum(axis=1))
         self._columns, self._keyword_margins = columns, np.minimum(keyword_margins, 1)
-        self._near_name = np.interp((embeddings @ names.T).max(axis=1), NEAR_NAME, (0, 1))
+        self.near_name = np.interp((embeddings @ names.T).max(axis=1), NEAR_NAME, (0, 1))
         # What all pages share, or all names, tells no category from another.
         self._pages = _unit_rows(embeddings - embeddings.sum(axis=0) / (len(embeddings) + 10))
         self._names = _unit_rows(names - names.sum(axis=0) / (len(names) + 1))
@@ -56,11 +55,9 @@ class Prototypes:
             closeness = NAME_SHARE * first + (1 - NAME_SHARE) * (self._whitened @ centres.T) + self._in_words(members)
         return closeness
 
-    def chances(self, closeness: Floats, rows: NDArray[np.intp], nearest_example: Floats) -> Floats:
-        """(rows, columns), low throughout for a page that is near no name and no example."""
-        related = np.maximum(self._near_name[rows], np.interp(nearest_example, NEAR_EXAMPLE, (0, 1)))
-        filed = softmax(SHARPNESS * closeness[rows], axis=1) * related[:, None].astype(np.float32)
-        return np.minimum(filed @ self._columns.above, 1)
+    def chances(self, closeness: Floats) -> Floats:
+        """(pages, columns), if each page belongs somewhere."""
+        return np.minimum(softmax(SHARPNESS * closeness, axis=1) @ self._columns.above, 1)
 
     def _in_words(self, members: Floats) -> Floats:
         """Each page's cosine to each centre of the other pages' term vectors, both less the mean of all."""

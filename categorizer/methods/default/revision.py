@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 from categorizer.document import Document
 from categorizer.folds import lot
 from categorizer.methods.default.columns import Columns
-from categorizer.methods.default.keywords import Keywords
+from categorizer.methods.default.keywords import KEYWORD_TRUST, Keywords
 from categorizer.methods.default.solver import Solver
 from categorizer.methods.default.templates import Templates
 from categorizer.methods.default.vectors import Vectorizer
@@ -20,7 +20,7 @@ MOST_OTHERS = 3000  # examples of other categories, and as many stored pages, to
 NEW_TERMS = 3000  # of a category's examples, the commonest terms join the vocabulary
 PAGE_IMPORTANCE = 0.3  # a stored page is only presumed not to belong
 LIKE_AN_EXAMPLE = 0.5  # and no longer once its margin is this share of the examples' median
-KEYWORD_TRUST = 0.3
+GIVEN_UP = 2  # times a moved category's template: at 1, a sixth of its pages on schools still match the old parent
 
 
 def revise(old: Templates, taxonomy: Taxonomy, corpus: Callable[[], Corpus], relearn: Collection[str]) -> Templates:
@@ -76,7 +76,7 @@ def _carried(old: Columns, new: Columns, origins: Sequence[int | None]) -> csr_a
             for ancestor in sorted(old.taxonomy.ancestors(former)):
                 if new.taxonomy.current(ancestor) not in still_in:
                     wide = (c for c in old.owned_by(ancestor) if c >= len(old.filing) and c in continued)
-                    entries += [(column, continued[c], -1) for c in wide]
+                    entries += [(column, continued[c], -GIVEN_UP) for c in wide]
     return _ones(entries, len(old), new)
 
 

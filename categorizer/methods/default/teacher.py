@@ -26,6 +26,10 @@ UNFITTED = np.array([5, 5, 1.5, 1, 3])
 STEADINESS = 0.3
 HALF_TRUST = 3  # with this many examples, a category's examples and its name are heeded alike
 SHARPEN = 2
+# A page's cosine to its nearest example, as a share of that between an example and its nearest: unrelated below,
+# related above. On dmoz and schools, 98% of a subject's pages are above, and most pages on other subjects below.
+NEAR_EXAMPLES = (0.55, 0.72)
+USUAL_NEARNESS = (0.5, 0.7)  # beyond these bounds, the examples are too few or too much alike to set the scale
 RARE_LIFT = 0.15  # margins grow with a category's examples; this power of their number is taken out again
 
 
@@ -35,9 +39,10 @@ class Opinions(NamedTuple):
     margins: Floats  # (judges, pages, columns)
     by_name: Floats  # (pages, columns): the prototypes' probabilities
     trust: Floats  # (columns,): how far to prefer the margins to `by_name`
+    related: Floats  # (pages,): 0 for a page that is near no name and no example
 
     def of(self, pages: slice) -> "Opinions":
-        return Opinions(self.margins[:, pages], self.by_name[pages], self.trust)
+        return Opinions(self.margins[:, pages], self.by_name[pages], self.trust, self.related[pages])
 
 
 class Teacher:
@@ -57,7 +62,7 @@ class Teacher:
         """Of the rows `asked`, having learned the `targets` of the rows `known`."""
         filing = self._columns.groups[0]
         margins = np.zeros((len(UNFITTED), *word_margins.shape), np.float32)
-        nearest = np.zeros(len(asked), np.float32)
+        related = self._prototypes.near_name[asked]
         closeness = self._prototypes.closeness(known, targets)
         if len(known):
             features = self._features[known]
@@ -66,10 +71,11 @@ class Teacher:
             margins[1] = self._features[asked] @ solve(normal, features.T @ targets, assume_a="pos")
             margins[1] *= rare_lift(targets, self._columns)
             margins[2], nearest = _neighbours_vote(self._embeddings[asked], self._embeddings[known], targets)
+            usual = _usual_nearness(self._embeddings[known])
+            related = np.maximum(related, np.interp(nearest / usual, NEAR_EXAMPLES, (0, 1)))
             margins[3, :, filing] = (self._columns.parents @ (margins[0] + margins[1]).T).T / 2
             margins[4, :, filing] = closeness[asked]
-        counts = targets.sum(axis=0)
-        return Opinions(margins, self._prototypes.chances(closeness, asked, nearest), counts / (counts + HALF_TRUST))
+        return Opinions(margins, self._prototypes.chances(closeness[asked]), example_trust(targets), related)
 
     def tune(self, margins: Floats, targets: Floats) -> None:
         """Fit the judges' weights and the calibration to held-out examples."""
@@ -90,12 +96,19 @@ class Teacher:
         """(pages, columns): the probabilities, with those that trail a page's best pushed further down."""
         learned = calibration.chances(self._pooled(opinions.margins), self._columns, self._curves)
         chances = opinions.trust * learned + (1 - opinions.trust) * opinions.by_name
+        chances *= opinions.related[:, None]
         filed = chances[:, self._columns.groups[0]]
         filed *= np.minimum(filed / np.clip(filed.max(axis=1, keepdims=True), 1e-6, 0.6), 1) ** SHARPEN
         return np.where(chances < 0.02, 0, np.where(chances > 0.95, 1, chances)).astype(np.float32)
 
     def _pooled(self, margins: Floats) -> Floats:
         return np.tensordot((self._heed / self._heed.sum()).astype(np.float32), margins, 1)
+
+
+def example_trust(targets: Floats) -> Floats:
+    """(columns,): how far to go by a category's examples rather than by its name."""
+    counts = targets.sum(axis=0)
+    return counts / (counts + HALF_TRUST)
 
 
 def rare_lift(targets: Floats, columns: Columns) -> Floats:
@@ -108,6 +121,13 @@ def rare_lift(targets: Floats, columns: Columns) -> Floats:
 
 def _kernel(left: Floats, right: Floats) -> Floats:
     return np.exp(KERNEL_WIDTH * (left @ right.T - 1))
+
+
+def _usual_nearness(examples: Floats) -> float:
+    """The median cosine between an example and the nearest other."""
+    cosines = examples[:500] @ examples.T
+    np.fill_diagonal(cosines, 0)
+    return float(np.clip(np.median(cosines.max(axis=1)), *USUAL_NEARNESS))
 
 
 def _neighbours_vote(pages: Floats, examples: Floats, targets: Floats) -> tuple[Floats, Floats]:

@@ -4,19 +4,20 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack
 
 from categorizer.document import Document
 from categorizer.encoder import Encoder, opening
 from categorizer.folds import FOLDS, assign_folds, learnable, lot
 from categorizer.labeller import Labeller
 from categorizer.methods.default import calibration
+from categorizer.methods.default.background import Background
 from categorizer.methods.default.columns import Columns
 from categorizer.methods.default.field_weights import learn_field_weights
-from categorizer.methods.default.keywords import Keywords
+from categorizer.methods.default.keywords import KEYWORD_TRUST, Keywords
 from categorizer.methods.default.prototypes import Prototypes
 from categorizer.methods.default.solver import Solver
-from categorizer.methods.default.teacher import Opinions, Rows, Teacher, rare_lift
+from categorizer.methods.default.teacher import Opinions, Rows, Teacher, example_trust, rare_lift
 from categorizer.methods.default.templates import Templates
 from categorizer.methods.default.vectors import Vectorizer
 from categorizer.methods.default.vocabulary import Floats, Vocabulary
@@ -30,7 +31,7 @@ MOST_CELLS = 12_000_000  # pages times columns: the teacher holds several arrays
 FOLD_WORK = 200_000_000  # nonzeros times columns, over all held-out rounds: about ten seconds
 LEAST_HELD_OUT, ENOUGH_HELD_OUT = 10, 2000
 LEAST_PAGES = 20  # fewer stored pages teach nothing
-KEYWORD_TRUST = 0.3  # what names and keywords still count in a category that has pages to learn from
+GUESS_IMPORTANCE = 0.5  # of a stored page, against an example. It gains up to 1 as the teacher gains examples.
 
 
 def train(
@@ -54,10 +55,7 @@ def train(
         course.learn(known, pages, calibration.UNFITTED) for (known, _), pages in zip(splits, taught, strict=False)
     ]
     held_out = [held for _, held in splits]
-    margins = [
-        (course.vectors[held] @ (t.learned + t.written)).toarray() for t, held in zip(trials, held_out, strict=True)
-    ]
-    curves = calibration.fit_curves(np.vstack(margins), course.targets[np.concatenate(held_out)], course.columns)
+    curves = course.calibrate(trials, held_out)
     labellings = []
     for trial, held in zip(trials, held_out, strict=True):
         labeller = Labeller(taxonomy, model_of(replace(trial, curves=curves)))
@@ -113,23 +111,45 @@ class _Course:
         return [self._teacher.targets(said.of(slice(len(self.pages)))) for said in opinions]
 
     def learn(self, known: Rows, taught: Floats, curves: Floats) -> Templates:
-        learned, trust = self._solve(np.append(known, self._page_rows), np.vstack((self.targets[known], taught)))
+        guessed = GUESS_IMPORTANCE + example_trust(self.targets[known])[self.columns.groups[0]].mean()
+        importance = np.repeat([1, guessed], [len(known), len(taught)])
+        rows, targets = np.append(known, self._page_rows), np.vstack((self.targets[known], taught))
+        learned, trust = self._solve(rows, targets, importance)
         return Templates.assemble(self.columns, self._vectorizer, learned, trust, curves)
+
+    def calibrate(self, trials: Sequence[Templates], held_out: Sequence[Rows]) -> Floats:
+        """The curves, from each trial's margins for the examples that it was learned without."""
+        background = self._background(self.vectors[: len(self.examples)], self.targets)
+        margins, off_topic = [], []
+        for trial, held in zip(trials, held_out, strict=True):
+            weights = trial.learned + trial.written
+            margins.append((self.vectors[held] @ weights).toarray())
+            off_topic.append((background.of(held) @ weights).toarray())
+        targets = self.targets[np.concatenate(held_out)]
+        return calibration.fit_curves(np.vstack(margins), targets, self.columns, np.vstack(off_topic))
+
+    def _background(self, vectors: csr_array, targets: Floats) -> Background:
+        return Background(vectors, targets, self.columns, self._vectorizer.vocabulary)
 
     def _opinions(self, teacher: Teacher, known: Rows, held: Rows) -> Opinions:
         asked = np.append(self._page_rows, held)
-        learned, trust = self._solve(known, self.targets[known])
+        learned, trust = self._solve(known, self.targets[known], np.ones(len(known)))
         word_margins = (self.vectors[asked] @ learned).toarray() + self._keyword_margins[asked] * trust
         known = known[known < self._encoded]
         asked = np.append(self._encoded + np.arange(len(self.pages)), held)
         return teacher.opinions(known, self.targets[known], asked, word_margins)
 
-    def _solve(self, rows: Rows, targets: Floats) -> tuple[csr_array, Floats]:
+    def _solve(self, rows: Rows, targets: Floats, importance: np.ndarray) -> tuple[csr_array, Floats]:
         """The learned part of the templates, and the trust in the written part."""
         pages = targets.sum(axis=0)
         trust = (KEYWORD_TRUST + (1 - KEYWORD_TRUST) / (1 + pages)).astype(np.float32)
         lift = rare_lift(targets, self.columns)
-        learned = Solver(self.vectors[rows]).templates(targets, self._keyword_margins[rows] * trust)
+        vectors = self.vectors[rows]
+        off_topic = self._background(vectors, targets).sample()
+        below = ((0, off_topic.shape[0]), (0, 0))
+        importance = np.pad(importance, below[0], constant_values=1).astype(np.float32)
+        solver = Solver(vstack((vectors, off_topic), "csr"), importance)
+        learned = solver.templates(np.pad(targets, below), np.pad(self._keyword_margins[rows] * trust, below))
         learned.data *= lift[learned.indices]
         return learned, np.where(pages > 0, trust * lift, 1).astype(np.float32)
 
