@@ -11,41 +11,44 @@ from statistics import mean, stdev
 
 from benchmarks import datasets
 from benchmarks.folds import folds
-from categorizer.label import Labelling
 from categorizer.labeller import Labeller
 from categorizer.methods import DEFAULT_METHOD, model_class
 from categorizer.model import Corpus, Example
 from categorizer.quality import Quality, measure
-from taxocrawl.operations.reviewing import pool_size, varied
+from taxocrawl.operations.covering import cover, doubt, opening
+from taxocrawl.operations.reviewing import LEADERS, SAMPLE
 from taxonomy.graph import Taxonomy
 
 STORED, TESTED, BATCH, BATCHES = 3000, 1500, 50, 6
-Choice = Callable[[list[Example], Labeller], list[int]]
+Choice = Callable[[list[Example], list[Example], Labeller], list[int]]
 
 
-def at_random(pages: list[Example], _: Labeller) -> list[int]:
+def at_random(pages: list[Example], *_: object) -> list[int]:
     return list(range(BATCH))  # they are shuffled
 
 
-def most_doubtful(pages: list[Example], labeller: Labeller) -> list[int]:
-    return [n for n, _ in _by_doubt(pages, labeller)[:BATCH]]
+def most_doubtful(pages: list[Example], _: list[Example], labeller: Labeller) -> list[int]:
+    found = labeller.label([page.document for page in pages])
+    return sorted(range(len(pages)), key=lambda n: -found[n].uncertainty)[:BATCH]
 
 
-def as_review_does(pages: list[Example], labeller: Labeller) -> list[int]:
-    pool = _by_doubt(pages, labeller)[: pool_size(BATCH)]
-    kinds = [(found.candidates[0].id, pages[n].document.site) for n, found in pool]
-    return [pool[place][0] for place in varied([found.uncertainty for _, found in pool], kinds, BATCH)]
+def as_review_does(pages: list[Example], answered: list[Example], labeller: Labeller) -> list[int]:
+    found = labeller.label([page.document for page in pages])
+    leaders = sorted(range(len(pages)), key=lambda n: -found[n].uncertainty)[:LEADERS]
+    pool = sorted({*leaders, *range(min(SAMPLE, len(pages)))})
+    doubts = [doubt(found[n].uncertainty, found[n].candidates) for n in pool]
+    return [pool[place] for place in cover(_openings([pages[n] for n in pool]), doubts, _openings(answered), BATCH)]
 
 
-def _by_doubt(pages: list[Example], labeller: Labeller) -> list[tuple[int, Labelling]]:
-    return sorted(enumerate(labeller.label([page.document for page in pages])), key=lambda pair: -pair[1].uncertainty)
+def _openings(pages: list[Example]) -> list[str]:
+    return [opening(page.document.title, page.document.text) for page in pages]
 
 
 def simulate(taxonomy: Taxonomy, pages: list[Example], test: list[Example], choose: Choice) -> Quality:
     answered: list[Example] = []
     labeller = Labeller(taxonomy, model_class(DEFAULT_METHOD).fit(taxonomy, Corpus()))
     for _ in range(BATCHES):
-        chosen = set(choose(pages, labeller))
+        chosen = set(choose(pages, answered, labeller))
         answered += [pages[n] for n in chosen]
         pages = [page for n, page in enumerate(pages) if n not in chosen]
         corpus = Corpus(answered, [page.document for page in pages])

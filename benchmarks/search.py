@@ -46,8 +46,9 @@ def made_up_pages(count: int) -> Iterator[list[Arrival]]:
         arrivals = []
         drawn = chance.choice(words, (min(500, count - start), WORDS), p=shares / shares.sum()).tolist()
         for n, row in enumerate(drawn, start):
-            title = " ".join([*row[:4], word(VOCABULARY + n % TOPICS) * (n % 10 > 0)])
-            page = Page(f"http://s{n % SITES}.test/{n}", title, " ".join(row), language="en")
+            topic = [word(VOCABULARY + n % TOPICS)] * (n % 10 > 0)
+            title, text = " ".join(topic + row[:2]), " ".join(topic * 5 + row)
+            page = Page(f"http://s{n % SITES}.test/{n}", title, text, language="en")
             arrivals.append(Arrival.of(page, Visit(1_700_000_000 + n)))
         yield arrivals
 

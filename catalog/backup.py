@@ -55,7 +55,9 @@ def restore_backup(store: Store, path: Path, replace: bool, progress: Callable[[
     about = store.meta(Key.ABOUT)
     was_cut_short = store.call("HGET", about, "format") == RESTORING
     if not (replace or was_cut_short) and any(key not in (about, store.meta(Key.HISTORY)) for key in store.scan()):
-        raise UserError("this workspace is not empty; restore into a new one, or give --replace to delete what it holds")
+        raise UserError(
+            "this workspace is not empty; restore into a new one, or give --replace to delete what it holds"
+        )
 
     store.call("HSET", about, "format", RESTORING)
     old = (key for key in store.scan() if key != about)

@@ -43,7 +43,10 @@ def demo() -> None:
         command = shlex.join([*_program(bool(users.redis_url)), "--workspace", str(workspace.catalog.location.folder)])
         _step("", "3. Your turn. Approve the proposal, and see the tree grow:", "")
         _step(f"    {command} proposals approve {found.proposals[0].id}", f"    {command} taxonomy show")
-        _step("", "Or do the same in the curator's app:", "", f"    {command} serve")
+        _step("", "Or do the same in the curator's app:", "", f"    {command} serve --open", "")
+    if sys.stdin.isatty() and sys.stdout.isatty() and click.confirm("Open the app now?", default=True):
+        words = [*shlex.split(command), "--encoder", "none", "serve", "--open", "--port", "0"]
+        os.execvp(words[0], words)
 
 
 def _step(*lines: str) -> None:

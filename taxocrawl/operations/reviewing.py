@@ -1,20 +1,23 @@
 """Choosing the pages whose labels would teach the most. A curator answers with `curating.Answer`."""
 
-from collections import Counter
-from collections.abc import Collection, Hashable, Sequence
+from collections.abc import Collection, Sequence
+from itertools import chain, islice
 
 import msgspec
 
 from catalog.keys import PageId
-from catalog.record import Record
-from catalog.urls import site_of
+from catalog.pages.entries import read_fields
+from catalog.record import Record, decode_filed
 from categorizer.label import Label
+from taxocrawl.operations.covering import cover, doubt, opening
+from taxocrawl.operations.curating.plan import urls_of
 from taxocrawl.workspace import Workspace
 from taxonomy.errors import UserError
 
 MOST_QUESTIONS = 2000
 EXCERPT_CHARS = 600
-_SAME_CATEGORY, _SAME_SITE = 0.5, 0.1  # how much each earlier question of the same kind lowers a page's worth
+SAMPLE = 2000  # pages that the questions are chosen from, besides the most doubtful; the cost grows with its square
+LEADERS, _MOST_EXAMPLES = 100, 600
 
 
 class Question(msgspec.Struct):
@@ -29,51 +32,47 @@ class Question(msgspec.Struct):
 
 
 def review(workspace: Workspace, limit: int = 20, skip: Collection[str] = ()) -> list[Question]:
-    """Doubtful pages of varied kinds, best first. Examples, pinned pages and the URLs in `skip` are left out."""
+    """Doubtful pages that many others are like, best first. Examples, pinned pages and those in `skip` are left out."""
     if not 1 <= limit <= MOST_QUESTIONS:
         raise UserError(f"a review is of 1 to {MOST_QUESTIONS:,} pages, not {limit}")
-    pool = _doubtful(workspace, pool_size(limit), set(skip))
-    kinds = [(record.candidates[0].id if record.candidates else "", site_of(record.url)) for _, record, _ in pool]
-    chosen = [pool[n] for n in varied([doubt for _, _, doubt in pool], kinds, limit)]
-    records = workspace.catalog.records.load([id_ for id_, _, _ in chosen])
-    return [_question(record, doubt) for record, (_, _, doubt) in zip(records, chosen, strict=True) if record]
+    records = workspace.catalog.records
+    said = sorted(example.url for example in workspace.catalog.examples)
+    sample = list(chain.from_iterable(records.ids(limit=SAMPLE)))
+    passed_over = {*said, *skip}
+    pool = _unanswered(workspace, sample, passed_over) | _most_doubtful(workspace, max(limit, LEADERS), passed_over)
+    if not pool:
+        return []
+    ids = sorted(pool)
+    found = [(record, pool[id_]) for id_, record in zip(ids, records.load(ids), strict=True) if record]
+    examples = records.load([id_ for id_ in records.resolve(said[:: len(said) // _MOST_EXAMPLES + 1]) if id_])
+    chosen = cover(
+        [opening(record.title, record.text) for record, _ in found],
+        [doubt(uncertainty, record.candidates) for record, uncertainty in found],
+        [opening(record.title, record.text) for record in examples if record],
+        limit,
+    )
+    return [_question(*found[n]) for n in chosen]
 
 
-def pool_size(limit: int) -> int:
-    """How many of the most doubtful pages the questions are chosen from."""
-    return max(10 * limit, 200)
-
-
-def varied(doubts: Sequence[float], kinds: Sequence[tuple[Hashable, Hashable]], limit: int) -> list[int]:
-    """Which pages to ask about, of those given with the most doubtful first. A kind is a category and a site."""
-    categories, sites, worths = Counter[Hashable](), Counter[Hashable](), []
-    one_site = len({site for _, site in kinds}) == 1
-    for doubt, (category, site) in zip(doubts, kinds, strict=True):
-        worths.append(doubt / (1 + _SAME_CATEGORY * categories[category] + _SAME_SITE * sites[site]))
-        categories[category] += 1
-        sites[site] += not one_site
-    return sorted(range(len(worths)), key=lambda n: -worths[n])[:limit]
-
-
-def _doubtful(workspace: Workspace, wanted: int, skip: set[str]) -> list[tuple[PageId, Record, float]]:
-    catalog, asked = workspace.catalog, wanted
-    pool: list[tuple[PageId, Record, float]] = []
-    seen: set[PageId] = set()
+def _most_doubtful(workspace: Workspace, wanted: int, passed_over: set[str]) -> dict[PageId, float]:
+    asked = wanted
     while True:
-        ranked = catalog.records.most_doubtful(asked)
-        doubts = {id_: doubt for id_, doubt in ranked if id_ not in seen}
-        seen.update(doubts)
-        records = {id_: r for id_, r in zip(doubts, catalog.records.load(list(doubts), False), strict=True) if r}
-        urls = [url for record in records.values() for url in (record.url, *record.aliases)]
-        answered = skip | {example.url for example in catalog.examples.get(urls) if example}
-        pool += [(id_, r, doubts[id_]) for id_, r in records.items() if answered.isdisjoint((r.url, *r.aliases))]
-        if 2 * len(pool) >= wanted or len(ranked) < asked:
-            return pool[:wanted]
+        ranked = [id_ for id_, _ in workspace.catalog.records.most_doubtful(asked)]
+        found = _unanswered(workspace, ranked, passed_over)
+        if len(found) >= wanted or len(ranked) < asked:
+            return dict(islice(found.items(), wanted))
         asked *= 4
 
 
-def _question(record: Record, doubt: float) -> Question:
+def _unanswered(workspace: Workspace, ids: Sequence[PageId], passed_over: set[str]) -> dict[PageId, float]:
+    """The uncertainty of each that has any, which a pinned page has not."""
+    stored = zip(ids, read_fields(workspace.catalog.store, ids, "record"), strict=True)
+    filed = ((id_, decode_filed(data)) for id_, (data,) in stored if data)
+    return {id_: f.uncertainty for id_, f in filed if f.uncertainty and passed_over.isdisjoint(urls_of(f.record))}
+
+
+def _question(record: Record, uncertainty: float) -> Question:
     offered = {label.id for label in record.candidates}
     choices = record.candidates + [label for label in record.labels if label.id not in offered]
     about = (record.url, record.title, record.text[:EXCERPT_CHARS], record.language)
-    return Question(*about, doubt, record.labels, choices, record.inbound.anchors)
+    return Question(*about, uncertainty, record.labels, choices, record.inbound.anchors)

@@ -19,6 +19,7 @@ from taxocrawl.operations.curating.plan import Plan
 from taxocrawl.operations.curating.previews import preview_plan
 from taxocrawl.web.errors import Refusal
 from taxocrawl.web.jobs import Jobs
+from taxocrawl.web.questions import Questions
 from taxocrawl.web.upkeep import Upkeep
 from taxocrawl.workspace import Workspace
 
@@ -42,8 +43,8 @@ class Desk:
 
     def __init__(self, workspace: Workspace, own_token: Token, fetching: CrawlSettings) -> None:
         self.workspace, self.fetching, self._own_token = workspace, fetching, own_token
-        self.jobs = Jobs(workspace)
-        self.upkeep = Upkeep(workspace, self.jobs)
+        self.jobs, self.questions = Jobs(workspace), Questions(workspace)
+        self.upkeep = Upkeep(workspace, self.jobs, self.questions)
         self._slow = threading.BoundedSemaphore(MOST_SLOW_REQUESTS)
         self._previewed: _Previewed | None = None
         workspace.catalog.store.patience = _STORE_PATIENCE

@@ -5,11 +5,13 @@ import threading
 import time
 
 from catalog.feed import Feed
+from catalog.urls import site_of
 from categorizer.document import Document
 from crawler.crawl import Crawls
 from taxocrawl.operations.searching import update_index
 from taxocrawl.web import tasks
 from taxocrawl.web.jobs import Jobs
+from taxocrawl.web.questions import Questions
 from taxocrawl.workspace import Workspace
 from taxonomy.errors import UserError
 
@@ -21,16 +23,17 @@ _AUTHOR = "taxocrawl"
 
 
 class Upkeep:
-    """Loads each new model, relabels marked pages, follows the feed into the search index, and samples the counts."""
+    """Relabels marked pages, keeps the search index in step, samples the counts, loads models, chooses questions."""
 
-    def __init__(self, workspace: Workspace, jobs: Jobs) -> None:
-        self._workspace, self._jobs = workspace, jobs
+    def __init__(self, workspace: Workspace, jobs: Jobs, questions: Questions) -> None:
+        self._workspace, self._jobs, self._questions = workspace, jobs, questions
         self._wake, self._ended = threading.Event(), False
         self._thread = threading.Thread(target=self._run, daemon=True)
         self._loaded = 0
         self._sampled = self._indexed = ""  # the feed's end at the time
 
     def start(self) -> None:
+        site_of("http://example.org/")  # reads the list of public suffixes
         self._attempt()
         self._thread.start()
 
@@ -61,9 +64,9 @@ class Upkeep:
 
     def _tend(self) -> None:
         catalog, running = self._workspace.catalog, self._jobs.running()
-        if not running & {"relabel", "train", "discover", "crawl"} and not Crawls(catalog.store).beat():
+        if is_settled := not running & {"relabel", "train", "discover", "crawl"} and not Crawls(catalog.store).beat():
             catalog.versions.mark_outdated()
-            if catalog.settler.pending():
+            if not (is_settled := not catalog.settler.pending()):
                 self._start(tasks.Relabel(), "relabel")
         end = Feed(catalog.store).cursor()
         if end != self._indexed and "index" not in running:
@@ -77,6 +80,7 @@ class Upkeep:
         if labeller and number != self._loaded:
             labeller.label([Document()])  # a model builds its matrices when first used
             self._loaded = number
+        self._questions.refresh(is_settled)
 
     def _start(self, task: tasks.Task, kind: str) -> None:
         failures = (job for job in self._jobs.all() if job.kind == kind and job.state in ("failed", "stopped"))

@@ -154,7 +154,7 @@ def test_replaying_the_feed_gives_an_export(cli, workspace, seed):
     chance = random.Random(seed)
     steps = chance.sample([*World.STEPS, "crawl", "edit", "pin"], counts=[2] * 12, k=24)
     done = check_replay(World(workspace, chance), cli, ["crawl", *steps, "crawl"])
-    assert done.keys() >= {"crawl", "recrawl", "edit", "pin", "retrain", "forget"}
+    assert done.keys() >= {"crawl", "recrawl", "edit", "approve", "pin", "retrain", "forget"}
 
 
 def test_so_it_does_with_real_crawls(cli, workspace):

@@ -16,7 +16,7 @@ from taxocrawl.operations import classifying, searching
 from taxocrawl.operations.classifying import Classification
 from taxocrawl.operations.explaining import Explanation, explain
 from taxocrawl.operations.fates import Fate, why
-from taxocrawl.operations.reviewing import Question, review
+from taxocrawl.operations.reviewing import Question
 from taxocrawl.web.api.routing import MOST_ITEMS, Body, Paged, Routes, Text, ThePaging, Url
 from taxocrawl.web.desk import TheDesk, TheWorkspace
 from taxocrawl.web.errors import Refusal
@@ -103,9 +103,9 @@ def tell_why(workspace: TheWorkspace, url: Url) -> Fate:
 
 
 @router.on("GET", "/review")
-def list_questions(workspace: TheWorkspace, paging: ThePaging) -> Paged[Question]:
+def list_questions(desk: TheDesk, paging: ThePaging) -> Paged[Question]:
     """The pages whose labels would teach the most, up to 200. Answer with the change `Answer`."""
-    questions = review(workspace, MOST_ITEMS)
+    questions = desk.questions.waiting(paging.limit)
     return paging.of(paging.cut(questions), len(questions))
 
 

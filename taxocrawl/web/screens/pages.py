@@ -1,19 +1,17 @@
 """Searching the pages, one page with the reasons for its labels, and the review."""
 
 from dataclasses import asdict
-from typing import Annotated
 
-from fastapi import Query, Request, Response
+from fastapi import Request, Response
 
 from catalog.keys import page_id
 from taxocrawl.operations.browsing import names_above
 from taxocrawl.operations.curating import decisions_of
 from taxocrawl.operations.explaining import explain
 from taxocrawl.operations.fates import why
-from taxocrawl.operations.reviewing import review
 from taxocrawl.web.api.pages import TheFilters, find_page, is_page_id, list_pages
 from taxocrawl.web.api.routing import Offset, Paging, Text, Url
-from taxocrawl.web.desk import TheWorkspace
+from taxocrawl.web.desk import TheDesk, TheWorkspace
 from taxocrawl.web.errors import problem_of
 from taxocrawl.web.screens.drawing import COLOURS, highlighted
 from taxocrawl.web.screens.rendering import render
@@ -70,7 +68,7 @@ def page(request: Request, workspace: TheWorkspace, url: Url, category: Text = "
 
 
 @router.get("/review")
-def questions(request: Request, workspace: TheWorkspace, skip: Annotated[str, Query()] = "") -> Response:
+def questions(request: Request, workspace: TheWorkspace, desk: TheDesk, skip: str = "") -> Response:
     """`skip` has the ids of pages that were passed over, with commas between."""
     catalog, taxonomy = workspace.catalog, workspace.catalog.versions.taxonomy()
     skipped = [id_ for id_ in skip.split(",") if is_page_id(id_)][-MOST_SKIPPED:]
@@ -78,7 +76,7 @@ def questions(request: Request, workspace: TheWorkspace, skip: Annotated[str, Qu
     return render(
         request,
         "review.html",
-        questions=review(workspace, _QUESTIONS, [record.url for record in records if record]),
+        questions=desk.questions.waiting(_QUESTIONS, [record.url for record in records if record])[:_QUESTIONS],
         skipped=skipped,
         examples=len(catalog.examples),
         id_of=lambda url: page_id(url).hex(),
