@@ -46,9 +46,8 @@ def main() -> None:
                 runs = [measure(arguments.workspace, Path(scratch, f"out.{ending}")) for _ in range(arguments.runs)]
                 figures[ending] += map(median, zip(*runs, strict=True))
     for ending, (seconds, megabytes, rate, cpu_rate) in figures.items():
-        print(
-            f"{ending:9}{rate:8,.0f} records/s ({cpu_rate:,.0f} by CPU time); command {seconds:.2f} s, {megabytes:.0f} MB"
-        )
+        command = f"command {seconds:.2f} s, {megabytes:.0f} MB"
+        print(f"{ending:9}{rate:8,.0f} records/s ({cpu_rate:,.0f} by CPU time); {command}")
 
 
 if __name__ == "__main__":

@@ -31,7 +31,8 @@ class Filing:
 
     @classmethod
     def of(cls, taxonomy: Taxonomy, pages: Sequence[FiledPage]) -> "Filing":
-        examples, labelled = defaultdict(list), defaultdict(list)
+        examples: dict[str, list[int]] = defaultdict(list)
+        labelled: dict[str, list[int]] = defaultdict(list)
         settled = np.zeros(len(pages), bool)
         for row, page in enumerate(pages):
             for leaf in leaves_of(taxonomy, page):

@@ -108,8 +108,8 @@ class _Writer:
         taxonomy = self._taxonomy
         relatives = [id_ for parent in group.parents or (ROOT,) for id_ in taxonomy.children(parent)]
         relatives += [id_ for parent in group.parents for id_ in (parent, *taxonomy.ancestors(parent))]
-        documents = ([self._pages[row].document for row in rows] for rows in (own, others))
-        names, terms = self._namer.name(*documents, [taxonomy[id_].name for id_ in relatives], self._given)
+        members, outsiders = ([self._pages[row].document for row in rows] for rows in (own, others))
+        names, terms = self._namer.name(members, outsiders, [taxonomy[id_].name for id_ in relatives], self._given)
         if group.extends:
             return Names([taxonomy[group.extends].name, *names[:-1]], terms)
         self._given += names[:1]

@@ -46,8 +46,8 @@ def read_response(response: Response) -> Reading:
     if url is None:
         return Reading(None)
     if response.status in (200, 203):
-        headers = (b"\n".join(response.headers.getlist(name)).decode("latin-1") for name in _HEADERS)
-        page = extract(url, response.body, *headers)
+        kind, robots = (b"\n".join(response.headers.getlist(name)).decode("latin-1") for name in _HEADERS)
+        page = extract(url, response.body, kind, robots)
         # A page that asks not to be indexed is not stored, but its items are labelled.
         reading = Reading(replace(page, unfit="") if page.unfit == "noindex" else page, [Arrival.of(page, Visit(now))])
     else:

@@ -59,6 +59,7 @@ def _vectors(texts: Sequence[str]) -> csr_array:
     rows = np.repeat(np.arange(len(texts)), list(map(len, counted)))
     spread = np.bincount(indices)[indices]
     values = (1 + np.log([n for counts in counted for n in counts.values()])) * (1 + np.log(len(texts) / spread))
-    values, rows, indices = (each[spread > 1] for each in (values, rows, indices))
+    shared = spread > 1
+    values, rows, indices = values[shared], rows[shared], indices[shared]
     values /= np.sqrt(np.bincount(rows, values**2))[rows]
     return csr_array((values.astype(np.float32), (rows, indices)), shape=(len(texts), len(columns) + 1))

@@ -107,7 +107,7 @@ def test_a_page_that_keeps_killing_its_worker_is_set_aside(cli, web, crawl, fate
         "import os, sys\n"
         "if 'crawler.worker' in sys.orig_argv:\n"
         "    import crawler.extraction as e\n"
-        "    e.extract = lambda url, *a, real=e.extract: os.kill(os.getpid(), 9) if 'poison' in url else real(url, *a)\n"
+        "    e.extract = lambda u, *a, real=e.extract: os.kill(os.getpid(), 9) if 'poison' in u else real(u, *a)\n"
     )
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
     web.routes |= {"/": article("golf", 0, ["/poison", "/a", "/b"])}

@@ -57,4 +57,4 @@ def _kernel_slope(kernel: Floats, targets: Floats, folds: NDArray[np.intp]) -> F
         errors = block @ duals[rows]
         backward[rows] = block @ errors
         spread += (inverse[:, rows] @ backward[rows]) @ (errors.T @ inverse[rows])
-    return spread - inverse @ backward @ duals.T
+    return (spread - inverse @ backward @ duals.T).astype(np.float32)

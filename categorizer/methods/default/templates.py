@@ -53,7 +53,7 @@ class Templates:
             "branches": self.columns.branches,
             "words": vocabulary.words,
         }
-        arrays = {
+        arrays: dict[str, np.ndarray] = {
             "keys": vocabulary.keys,
             "rarity": vocabulary.rarity,
             "openers": vocabulary.openers,

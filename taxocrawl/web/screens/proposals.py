@@ -33,7 +33,7 @@ def inbox(
     state = chosen.state if chosen else state
     listed = [proposal for proposal in everything if proposal.state == state]
     place = next((n for n, proposal in enumerate(listed) if chosen and proposal.id == chosen.id), 0)
-    values = {
+    values: dict[str, object] = {
         "state": state,
         "states": {name: sum(p.state == name for p in everything) for name in ("open", "approved", "rejected")},
         "listed": listed[max(place - _INBOX_REACH, 0) : place + _INBOX_REACH],
