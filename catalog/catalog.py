@@ -51,18 +51,18 @@ class Location:
     def server(self) -> ManagedServer | None:
         return None if self.redis_url else ManagedServer(self.folder / "redis", self.max_memory)
 
-    def connect(self, restoring: bool = False) -> Store:
+    def connect(self, restoring: bool = False, patient: bool = False) -> Store:
         server = self.server
-        return Store(server.url if server else lambda: self.redis_url, self.prefix, restoring)
+        return Store(server.url if server else lambda: self.redis_url, self.prefix, restoring, patient)
 
     def __repr__(self) -> str:
         return f"Location({str(self.folder)!r})"
 
 
 class Catalog:
-    def __init__(self, location: Location) -> None:
+    def __init__(self, location: Location, patient: bool = False) -> None:
         self.location, self._server = location, location.server
-        self.store = location.connect()
+        self.store = location.connect(patient=patient)
         self.records = Records(self.store)
         self.versions = Versions(self.store)
         self.examples = Examples(self.store)

@@ -61,17 +61,20 @@ class Store:
     """`locate` gives the server's URL. It is asked again after an outage, so it can restart a managed server.
 
     A batch is sent again after an outage, for up to `patience` seconds, so every write must be idempotent.
+    A `patient` store waits for ever, for its first connection too.
     """
 
-    def __init__(self, locate: Callable[[], str], prefix: str = DEFAULT_PREFIX, restoring: bool = False) -> None:
+    def __init__(
+        self, locate: Callable[[], str], prefix: str = DEFAULT_PREFIX, restoring: bool = False, patient: bool = False
+    ) -> None:
         if not re.fullmatch(r"[\w.-]{1,64}", prefix, re.ASCII):
             raise UserError(f"the Redis prefix {prefix!r} may hold only letters, digits, '_', '.' and '-'")
         self.prefix, self._locate = prefix, locate
-        self.patience = 60.0
+        self.patience = math.inf if patient else 60.0
         self.recovered_at = -math.inf  # from the latest outage, by the monotonic clock
         self._bases = {p: f"{prefix}:{{{'meta' if p == META else p}}}:".encode() for p in (META, *PARTITIONS)}
         try:
-            self._client = self._connect()
+            self._client = self._persist(self._connect, reconnect=False) if patient else self._connect()
         except (exceptions.RedisError, exceptions.RedisClusterException, ValueError) as error:
             raise StoreError(without_credentials(f"cannot use Redis at {self._url} ({error})")) from None
         if not restoring:
@@ -182,11 +185,11 @@ class Store:
             pipeline.execute_command(*command)
         return pipeline.execute(raise_on_error=raise_on_error)
 
-    def _persist(self, attempt: Callable[[], T]) -> T:
+    def _persist(self, attempt: Callable[[], T], reconnect: bool = True) -> T:
         since = None
         while True:
             try:
-                if since is not None:
+                if since is not None and reconnect:
                     self._client.close()
                     self._client = self._connect()
                 result = attempt()

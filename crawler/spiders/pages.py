@@ -56,7 +56,8 @@ class PagesSpider(scrapy.Spider):
         try:
             names = ("TAXOCRAWL_WORKSPACE", "TAXOCRAWL_REDIS_URL", "TAXOCRAWL_REDIS_PREFIX")
             given = {name: self.settings[name] for name in names if self.settings.get(name)}
-            catalog = Catalog(Location.from_environment({**os.environ, **given}))
+            # A worker that replaces a dead one may start in the middle of an outage.
+            catalog = Catalog(Location.from_environment({**os.environ, **given}), patient=not self._seeds)
             membership = self._join(catalog, self._crawl(catalog))
             assert self._work
             async with aclosing(self._work.batches()) as batches:  # type: ignore[type-var]

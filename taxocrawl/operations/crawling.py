@@ -22,7 +22,7 @@ _LEAST_GAIN = 200  # pages; a group must also have grown by a quarter, so that r
 def run_workers(workspace: Workspace, crawl: Crawl, workers: int = 1, proxy: str = "", discover: bool = True) -> State:
     """Until the crawl ends or is paused. Interrupting this stops only the workers that it started."""
     catalog, crawls = workspace.catalog, Crawls(workspace.catalog.store)
-    frontier, discovery = Frontier(catalog.store, crawl), BackgroundDiscovery(workspace)
+    frontier, discovery = Frontier(catalog.store, crawl), BackgroundDiscovery(workspace, DISCOVERY_SECONDS)
     patience, catalog.store.patience = catalog.store.patience, float("inf")
 
     def tick() -> None:
@@ -76,7 +76,7 @@ def wait_for_crawl(workspace: Workspace, stay: bool) -> Crawl | None:
 class BackgroundDiscovery:
     """`taxocrawl discover` in a process of its own, at low priority, when a group has gained enough pages."""
 
-    def __init__(self, workspace: Workspace, seconds: float = DISCOVERY_SECONDS) -> None:
+    def __init__(self, workspace: Workspace, seconds: float) -> None:
         self._workspace, self._seconds = workspace, seconds
         self._look_at = time.monotonic() + seconds
         self._process: subprocess.Popen[bytes] | None = None

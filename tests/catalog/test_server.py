@@ -2,6 +2,7 @@ import os
 import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import redis
@@ -53,6 +54,7 @@ def test_an_idle_server_stops_but_not_while_a_command_has_it_open(tmp_path):
 
 def test_a_copy_has_a_server_of_its_own_and_a_deleted_workspace_loses_its_server(own, tmp_path):
     own.connect().call("SET", "kept", "yes")
+    eventually(lambda: any(b"kept" in path.read_bytes() for path in own.folder.rglob("*.aof")))
     copy = Location(shutil.copytree(own.folder, tmp_path / "copy"))
     assert copy.connect().call("GET", "kept") == b"yes"
     pid = pid_of(copy.server.url())
@@ -102,6 +104,15 @@ def test_an_unusable_redis_is_refused_in_a_line_without_its_password(tmp_path):
             with pytest.raises(StoreError, match=message) as caught:
                 Catalog(Location(tmp_path, url))
             assert "s3cret" not in str(caught.value) and "wr0ng" not in str(caught.value)
+
+
+def test_a_worker_that_starts_during_an_outage_waits(tmp_path, caplog):
+    node = Node(tmp_path / "redis")
+    with ThreadPoolExecutor() as pool:
+        joining = pool.submit(Catalog, Location(tmp_path, node.url), patient=True)
+        eventually(lambda: "Waiting for Redis" in caplog.text)
+        with node:
+            assert joining.result(30).records.count() == 0
 
 
 def test_a_newer_format_is_refused(location, workspace):

@@ -8,6 +8,7 @@ import sys
 import time
 from contextlib import closing, suppress
 from itertools import pairwise
+from tempfile import TemporaryFile
 from typing import NamedTuple
 
 from crawler.crawl import Crawls
@@ -41,26 +42,35 @@ def crawl_in_a_storm(location, arguments, crash_server, worker_kills=20, server_
     plan = [True] * worker_kills
     for n in range(server_kills):
         plan.insert((n + 1) * worker_kills // (server_kills + 1), False)
-    done = []
-    crawl = taxocrawl(location, "crawl", *arguments, "--workers", WORKERS, "--no-discover", stderr=subprocess.DEVNULL)
-    try:
-        with closing(location.connect()) as store:
-            while len(done) < len(plan) and crawl.poll() is None:
-                time.sleep(chance.uniform(0.02, pause))
-                current = Crawls(store).current()
-                joined = {worker.name.rpartition(":")[2] for worker in Crawls(store).beat()}
-                victims = [pid for pid in children_of(crawl.pid) if str(pid) in joined]
-                if not (current and victims and (left := progress(Frontier(store, current))).queued + left.claimed):
-                    continue
-                with suppress(ProcessLookupError):
-                    kill(chance.choice(victims)) if plan[len(done)] else crash_server(chance)
-                    done.append(plan[len(done)])
-        if calm:
-            calm()
-        assert crawl.wait(600) == 0
-    finally:
-        crawl.kill()
+    with TemporaryFile("w+") as log:
+        crawl = taxocrawl(location, "crawl", *arguments, "--workers", WORKERS, "--no-discover", stderr=log)
+        try:
+            done = _strike(location, crawl, plan, crash_server, pause, chance)
+            if calm:
+                calm()
+            status = crawl.wait(600)
+        finally:
+            crawl.kill()
+        log.seek(0)
+        assert status == 0, log.read()[-3000:]
     return Storm(done.count(True), done.count(False))
+
+
+def _strike(location, crawl, plan, crash_server, pause, chance):
+    """Kills a worker for each True in the plan, and a server for each False, while the crawl lasts."""
+    done = []
+    with closing(location.connect()) as store:
+        while len(done) < len(plan) and crawl.poll() is None:
+            time.sleep(chance.uniform(0.02, pause))
+            current = Crawls(store).current()
+            joined = {worker.name.rpartition(":")[2] for worker in Crawls(store).beat()}
+            victims = [pid for pid in children_of(crawl.pid) if str(pid) in joined]
+            if not (current and victims and (left := progress(Frontier(store, current))).queued + left.claimed):
+                continue
+            with suppress(ProcessLookupError):
+                kill(chance.choice(victims)) if plan[len(done)] else crash_server(chance)
+                done.append(plan[len(done)])
+    return done
 
 
 def shortest_gap(hits):

@@ -35,6 +35,11 @@ def revise(old: Templates, taxonomy: Taxonomy, corpus: Callable[[], Corpus], rel
     origins = [origin for group in sources for _, origin in group]
     trust = np.array([1 if origin is None else old.trust[origin] for origin in origins], np.float32)
     learned, vectorizer = old.learned @ _carried(old.columns, columns, origins), old.vectorizer
+    if old.learned.nnz:
+        # What was learned only adds to the keywords, so a merged category's template is kept whole, with its own.
+        merged = [(o, c, 1) for c, o in enumerate(origins) if o is not None and old.columns.owners[o] not in taxonomy]
+        learned += old.written @ _ones(merged, len(old.columns), columns)
+        trust[[column for _, column, _ in merged]] = 0
     if wanted:
         fresh = [column for column, id_ in enumerate(columns.filing) if id_ in wanted]
         trust[fresh] = KEYWORD_TRUST

@@ -253,9 +253,10 @@ def test_behind_a_proxy_no_name_is_looked_up_and_literals_are_still_checked(sess
 
 def test_a_failing_proxy_is_named_without_its_credentials(session, web, closed_port):
     web.routes["/"] = 407
-    for url, port in [("http://a.test/", web.port), ("https://a.test/", web.port), ("http://a.test/", closed_port)]:
-        with pytest.raises(FetchError, match=r"^proxy") as raised:
-            session.get(url, proxy=f"http://user:secret@127.0.0.1:{port}")
+    cases = [("http", web.port, "proxy"), ("https", web.port, "tunnel"), ("http", closed_port, "proxy")]
+    for scheme, port, reason in cases:
+        with pytest.raises(FetchError, match=f"^{reason}") as raised:
+            session.get(f"{scheme}://a.test/", proxy=f"http://user:secret@127.0.0.1:{port}")
         assert "secret" not in repr(raised.value)
 
 

@@ -14,7 +14,7 @@ from tests.support.web import WebServer
 
 TAXONOMY = """
 categories:
-- {id: sports, name: Sports, keywords: [curling, rowing]}
+- {id: sports, name: Sports, keywords: [curling, stone, broom, rowing]}
 - {id: golf, name: Golf, parents: [sports], keywords: [fairway, putter]}
 - {id: tennis, name: Tennis, parents: [sports], keywords: [racket, volley]}
 - {id: hobbies, name: Hobbies}

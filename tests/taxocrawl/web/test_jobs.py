@@ -9,14 +9,14 @@ from tests.support.prose import article
 from tests.support.web import WebServer, redirect
 
 
-def test_a_crawl_is_started_paused_and_resumed(empty_app, proxy, workspace):
+def test_a_crawl_is_started_paused_and_resumed(empty_app, proxy):
     app, may_answer = empty_app, threading.Event()
-    pages, crawls = 12, Crawls(workspace.catalog.store)
+    pages = 12
 
     def site(hit):
         if hit.path != "/robots.txt":
             n = int(hit.path[1:] or 0)
-            until(lambda: n == 0 or may_answer.is_set() or crawls.state(crawls.current()) == "paused")
+            until(lambda: n == 0 or may_answer.is_set())
             return article("golf", n, [f"/{n + 1}"] * (n + 1 < pages))
         return None
 

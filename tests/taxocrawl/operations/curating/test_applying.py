@@ -76,7 +76,7 @@ def test_after_any_changes_the_records_are_as_if_all_were_relabelled_and_as_prev
 
 
 def test_a_new_name_or_a_higher_threshold_marks_only_the_pages_concerned(trained):
-    apply(trained, edits.Add("darts", "Darts"))
+    apply(trained, edits.Add("cakes", "Cakes", keywords=("flour", "dough")))
     for change in (edits.Rename("golf", "Links"), edits.SetThreshold("golf", 0.9)):
         concerned = [r for r in trained.catalog.records if any(c.id == "golf" for c in (*r.labels, *r.candidates))]
         apply(trained, change, settle=False)
