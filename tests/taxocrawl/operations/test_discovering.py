@@ -14,7 +14,7 @@ from tests.support.web import WebServer
 
 TAXONOMY = """
 categories:
-- {id: sports, name: Sports, keywords: [curling, stone, broom, rowing]}
+- {id: sports, name: Sports, keywords: [curling, stone, broom, skip, sheet, hammer, pebble, bonspiel]}
 - {id: golf, name: Golf, parents: [sports], keywords: [fairway, putter]}
 - {id: tennis, name: Tennis, parents: [sports], keywords: [racket, volley]}
 - {id: hobbies, name: Hobbies}
@@ -153,17 +153,17 @@ def test_discovery_starts_in_its_own_process_once_a_group_has_gained_enough_page
     assert beside.start_if_due() is None
 
 
-def test_a_crawl_gets_proposals_while_it_runs(cli, workspace, monkeypatch):
+def test_a_crawl_gets_proposals_while_it_runs(cli, sports, workspace, monkeypatch):
     def last_page(_):
-        deadline = time.monotonic() + 120
+        deadline = time.monotonic() + 100
         while not workspace.catalog.proposals.open() and time.monotonic() < deadline:
             time.sleep(0.2)
         return "<title>The end</title>"
 
     monkeypatch.setattr(crawling, "DISCOVERY_SECONDS", 0.5)
-    pages = [*(("bees", number) for number in range(110)), *(("rowing", number) for number in range(110))]
+    pages = [*(("bees", number) for number in range(110)), *(("orchids", number) for number in range(110))]
     routes = {url_of(*page): f"<p>{text_on(*page)}</p>" for page in pages} | {"http://last.test/": last_page}
     Path("seeds.txt").write_text("\n".join(routes))
     with WebServer(routes) as web:
-        cli("crawl", "seeds.txt", "--depth", 0, "--delay", 0, "--proxy", web.url)
-    assert {proposal.name for proposal in workspace.catalog.proposals.open()} == {"Bees", "Rowing"}
+        cli("crawl", "seeds.txt", "--depth", 0, "--delay", 0, "--timeout", 120, "--proxy", web.url)
+    assert {proposal.name for proposal in workspace.catalog.proposals.open()} == {"Bees", "Orchid"}
