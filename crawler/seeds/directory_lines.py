@@ -9,7 +9,8 @@ from typing import Any
 
 from bs4 import BeautifulSoup, NavigableString, Tag, UnusualUsageWarning
 
-_UNSEEN = {"script", "style", "template", "noscript", "head", "select", "button", "svg", "iframe", "textarea"}
+# Not the whole head: where <body> is left out, lxml puts a leading <nav> or <main> there.
+_UNSEEN = {"script", "style", "template", "noscript", "title", "select", "button", "svg", "iframe", "textarea"}
 _INLINE = {"a", "abbr", "b", "big", "cite", "code", "del", "em", "font", "i", "img", "kbd", "mark", "s", "small"}
 _INLINE |= {"span", "strong", "sub", "sup", "time", "tt", "u", "wbr", "td", "th"}  # a table's row is one line
 _HEADING_LEVELS = {f"h{level}": level for level in range(1, 7)}

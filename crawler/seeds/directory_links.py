@@ -73,7 +73,7 @@ class Scope:
     """The pages of the directory that starts at `root_url`: those in or under its folder."""
 
     def __init__(self, root_url: str) -> None:
-        self._root_url = root_url
+        self.root_url = root_url
         self.root = place_of(root_url)
         path = urlsplit(root_url).path
         self._folder = path.rpartition("/")[0] if _INDEX.search(path) else self.root[0]
@@ -81,7 +81,7 @@ class Scope:
     def __contains__(self, url: str) -> bool:
         path = urlsplit(url).path
         inside = (path + "/").startswith(self._folder + "/") or place_of(url)[0] == self.root[0]
-        return same_host(url, self._root_url) and inside and not _DOWNLOAD.search(path)
+        return same_host(url, self.root_url) and inside and not _DOWNLOAD.search(path)
 
     def is_hop(self, url: str, opens_elsewhere: bool) -> bool:
         """Whether this is a redirect that hides its target, as `/go/17` does, and no section like `/games/go/`."""

@@ -7,7 +7,7 @@ from itertools import takewhile
 from bs4 import Tag
 
 from crawler.seeds.directory_lines import Line, Piece
-from crawler.seeds.directory_links import Place, Scope, is_below, place_of, unnumbered
+from crawler.seeds.directory_links import Place, Scope, is_below, place_of, same_host, unnumbered
 from crawler.seeds.headings import section_name
 from taxonomy.graph import MAX_DEPTH
 from taxonomy.sections import Section
@@ -58,9 +58,10 @@ def breadcrumb_lines(lines: list[Line], resolve: Resolve, place: Place, scope: S
         urls = [resolve(piece.anchor) for piece in line.pieces[: 4 * MAX_DEPTH] if piece.anchor]
         between = "".join(piece.text for piece in line.pieces if not piece.anchor)
         if urls and all(urls) and len(line.text) < 500 and _SEPARATOR.search(between):
-            places = [place_of(str(url)) for url in urls]
+            places = [place_of(url) for url in urls if url and same_host(url, scope.root_url)]
             from_root = scope.root in places and re.search("[>›»→]", between)
-            if from_root or ("|" not in between and all(p == place or is_below(place, p) for p in places)):
+            lead_here = len(places) == len(urls) and all(p == place or is_below(place, p) for p in places)
+            if from_root or (lead_here and "|" not in between):
                 return [line]
     return []
 

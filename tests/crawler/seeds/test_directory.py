@@ -171,3 +171,13 @@ def test_a_canonical_link_is_no_further_page_and_a_trail_may_leave_out_its_own()
     <a href="/s/">Sport</a><h1>Golf</h1><a href="http://a.test">A</a><br><a href="ftp://b.test">B</a> files"""
     page = read("s/g/", html)
     assert (page.more, entries(page)) == ([], [("http://a.test/", "A", "", "Sport/Golf")])
+
+
+def test_an_entry_with_separators_in_its_description_is_no_trail():
+    page = read("Sports/Golf/", '<ul><li><a href="http://a.test/">Clubs</a> - Irons / woods > putters</ul>')
+    assert entries(page) == [("http://a.test/", "Clubs", "Irons / woods > putters", "Sports/Golf")]
+
+
+def test_a_trail_is_read_where_the_body_tag_is_left_out():
+    page = read("c/17", '<title>x</title><nav class="breadcrumb"><a href="/">Top</a> > Golf</nav><p>Sites')
+    assert page.section == ("Golf",)
