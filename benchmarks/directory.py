@@ -70,7 +70,7 @@ def top1(work: Bench, data: Dataset, unlisted: list[str]) -> float:
     ingest(work, data, unlisted)
     taxonomy = parse_taxonomy(work.run("taxonomy", "export"), "yaml", "export")
     best = defaultdict(tuple)
-    for record in map(json.loads, work.run("export").split("\n")[:-1]):
+    for record in work.records():
         for url in (record["url"], *record["aliases"]) if record["candidates"] else ():
             best[url] = names_down_to(taxonomy, record["candidates"][0]["id"])
     return mean(best[url] in {names_down_to(data.taxonomy, id_) for id_ in data.labels[url]} for url in unlisted)

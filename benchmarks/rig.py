@@ -48,6 +48,9 @@ class Bench:
     def status(self) -> dict:
         return json.loads(self.run("status", "--json"))
 
+    def records(self) -> list[dict]:
+        return [json.loads(line) for line in self.run("export").split("\n")[:-1]]
+
     def memory(self) -> int:
         with closing(Catalog(self.location)) as catalog:
             return catalog.health().used

@@ -9,7 +9,9 @@ from categorizer.labeller import BATCH, Labeller
 from categorizer.model import Scores
 from taxonomy.errors import UserError
 
-SOURCE, ANCHOR, CONTEXT = 0.5, 0.3, 0.2
+# Chosen on 29 categories of schools that the benchmark leaves out. NEIGHBOURS is the mean of a source's anchors: a
+# list that leads to the subject need not be about it.
+SOURCE, ANCHOR, CONTEXT, NEIGHBOURS = 0.05, 0.3, 0.1, 0.55
 NEARBY_CHARS = 100
 
 
@@ -32,9 +34,12 @@ def link_priorities(
 
     flat = [link for page in links for link in page]
     counts = [len(page) for page in links]
+    owners = np.repeat(np.arange(len(counts)), counts)
+    anchors = relevance([Document(url, title=c.anchor, text=c.anchor) for url, c in flat])
+    neighbours = np.bincount(owners, anchors, len(counts)) / np.maximum(counts, 1)
     priorities = (
-        SOURCE * np.repeat(relevance(sources), counts)
-        + ANCHOR * relevance([Document(url, title=c.anchor, text=c.anchor) for url, c in flat])
+        (SOURCE * relevance(sources) + NEIGHBOURS * neighbours)[owners].astype(np.float32)
+        + ANCHOR * anchors
         + CONTEXT * relevance([Document(text=f"{c.before[-NEARBY_CHARS:]} {c.after[:NEARBY_CHARS]}") for _, c in flat])
     )
     return np.split(priorities, np.cumsum(counts))[:-1]

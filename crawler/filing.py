@@ -8,10 +8,12 @@ from catalog.keys import page_id
 from catalog.page import Page
 from catalog.pages.entries import NOT_MODIFIED, read_pages
 from catalog.urls import site_of
-from crawler.frontier.claims import Ending, Offer
+from crawler.frontier.claims import Claim, Ending, Offer
 from crawler.frontier.frontier import Frontier
 from crawler.scope import Scope
 from crawler.visiting import Outcome
+
+_FROM_SEED = 0.75  # a head start in a focused crawl: a seed's links lead to its sections, whatever they are called
 
 
 def file_outcomes(
@@ -45,7 +47,7 @@ def file_outcomes(
 
 
 def _offers(catalog: Catalog, scope: Scope, focus: str, outcomes: Sequence[Outcome]) -> Iterator[list[Offer]]:
-    pages = [outcome.page for outcome in outcomes if outcome.page and not outcome.page.redirect]
+    pages = [(o.claim, o.page) for o in outcomes if o.page and not o.page.redirect]
     priorities = iter(_priorities(catalog, focus, pages) if focus else ())
     for outcome in outcomes:
         page = outcome.page
@@ -60,13 +62,14 @@ def _offers(catalog: Catalog, scope: Scope, focus: str, outcomes: Sequence[Outco
             yield [*outcome.offers, *scope.links(outcome.claim, urls, next(priorities, None))]
 
 
-def _priorities(catalog: Catalog, focus: str, pages: Sequence[Page]) -> list[list[float]]:
+def _priorities(catalog: Catalog, focus: str, pages: Sequence[tuple[Claim, Page]]) -> list[list[float]]:
     from categorizer.focus import link_priorities
 
     _, labeller = catalog.versions.labeller()
     category = labeller and labeller.taxonomy.current(focus)
     if not (labeller and category):
         return []  # a curator has retired it
-    sources = [page.document(site_of(page.url)) for page in pages]
-    links = [[(link.url, link.context) for link in page.links if link.follow] for page in pages]
-    return [(1 - chances).tolist() for chances in link_priorities(labeller, category, sources, links)]
+    sources = [page.document(site_of(page.url)) for _, page in pages]
+    links = [[(link.url, link.context) for link in page.links if link.follow] for _, page in pages]
+    found = zip(pages, link_priorities(labeller, category, sources, links), strict=True)
+    return [((1 - chances) * (_FROM_SEED if claim.is_seed else 1)).tolist() for (claim, _), chances in found]

@@ -15,6 +15,7 @@ from crawler.visiting import Outcome, Visitor
 
 BATCH_PAGES = 512
 FOCUSED_BATCH_PAGES = 16  # what a page teaches should reach the frontier before much more is claimed
+_FOCUSED_STEPS = 100
 BATCH_LINKS = 10_000
 BATCH_SECONDS = 0.5
 _GATHER_SECONDS = 0.002  # downloads that end this close together are answered with one claim
@@ -46,7 +47,7 @@ class Work:
                 membership.beat(self._held())
                 if membership.state not in (State.RUNNING, State.SEEDING):
                     break
-                for claim in membership.claim(self._settings.concurrency - len(self._tasks)):
+                for claim in membership.claim(self._room()):
                     self._start(claim)
                 if self._suspects or self._batch_is_due():
                     async for batch in self._flush():
@@ -64,6 +65,14 @@ class Work:
         finally:
             for task in self._tasks:
                 task.cancel()
+
+    def _room(self) -> int:
+        """A focused crawl spends only a small part of its budget on what it knows so far."""
+        room = self._settings.concurrency - len(self._tasks)
+        if self._settings.focus:
+            ahead = max(FOCUSED_BATCH_PAGES, self._settings.max_pages // _FOCUSED_STEPS)
+            return min(room, ahead - len(self._tasks) - len(self._outcomes))
+        return room
 
     def _held(self) -> list[Claim]:
         return [*self._tasks.values(), *(o.claim for o in self._outcomes), *(claim for claim, _ in self._suspects)]
