@@ -76,10 +76,15 @@ class Key(StrEnum):
     REQUESTS = "requests:"  # hash: URL -> the request that a spider of another project made for it
 
 
+_new_digest = blake2b(digest_size=ID_BYTES - 2).copy
+
+
 @lru_cache(maxsize=1 << 15)
 def page_id(url: str) -> PageId:
     """The id of a normalized URL. Its first byte gives its partition."""
-    return _domain_tag(host_of(url)) + blake2b(url.encode(), digest_size=ID_BYTES - 2).digest()
+    digest = _new_digest()
+    digest.update(url.encode())
+    return _domain_tag(host_of(url)) + digest.digest()
 
 
 def partition_of(id_: bytes) -> int:

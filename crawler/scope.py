@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from catalog.urls import host_of, site_of
 from crawler.crawl import Crawl
 from crawler.frontier.claims import Claim, Flag, Kind, Offer
-from crawler.traps import repeating_trap, series_trap
+from crawler.traps import SHORTEST_SERIES, repeating_trap, series_trap
 
 _NOT_PAGES = frozenset(
     "7z aac apk avi avif bin bmp bz2 css deb dmg doc docx eps epub exe flac flv gif gz ico iso jar jpeg jpg m4a m4v "  # noqa: SIM905
@@ -71,7 +71,8 @@ class Scope:
         """`priorities` are for a focused crawl; any other goes breadth first."""
         depth, limit, offered = source.depth + 1, self._settings.depth, self._offered
         if depth > limit:
-            traps = sum(self.is_series(source.url, url, depth) for url in urls if url not in offered)
+            new = urls if depth >= SHORTEST_SERIES else ()
+            traps = sum(self.is_series(source.url, url, depth) for url in new if url not in offered)
             self.tally.update({"refused:trap": traps, "refused:too-deep": len(urls) - traps})
             return
         if len(offered) > _REMEMBERED:

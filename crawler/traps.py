@@ -5,7 +5,7 @@ from collections import Counter
 
 # Longer than real archives and paginations that can be reached only one step at a time.
 CALENDAR_DEPTH, SERIES_DEPTH = 36, 1000
-_SHORTEST_SERIES = 5  # a depth limit below this cuts off ordinary links too, so it names no trap
+SHORTEST_SERIES = 5  # a depth limit below this cuts off ordinary links too, so it names no trap
 _MOST_REPEATS = 3
 
 _NUMBER = re.compile(r"\d+")
@@ -25,7 +25,7 @@ def repeating_trap(url: str) -> str | None:
 
 def series_trap(source: str, url: str, depth: int, depth_limit: int) -> str | None:
     """The trap's name, if a link at this depth is only the next number or date after its source."""
-    if depth <= min(CALENDAR_DEPTH, max(depth_limit, _SHORTEST_SERIES - 1)) or (shape := _shape(url)) != _shape(source):
+    if depth <= min(CALENDAR_DEPTH, max(depth_limit, SHORTEST_SERIES - 1)) or (shape := _shape(url)) != _shape(source):
         return None
     if _DATE.search(url):
         return f"{shape} (calendar)"

@@ -18,8 +18,8 @@ class Attached(NamedTuple):
 
     @classmethod
     def parse(cls, gathered: list[Any]) -> "Attached":
-        total, index, evidence, aliases, decision = gathered
-        return cls(Inbound(total, index, evidence), sorted(map(bytes.decode, aliases)), [decision] if decision else [])
+        total, index, links, aliases, decision = gathered
+        return cls(Inbound.of(total, index, links), sorted(map(bytes.decode, aliases)), [decision] if decision else [])
 
 
 def read_attached(store: Store, ids: Iterable[PageId]) -> dict[PageId, Attached]:

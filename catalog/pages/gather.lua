@@ -1,4 +1,4 @@
--- What others have attached to a URL: {inbound count, sample index, sample evidence, aliases, a curator's decisions}
+-- What others have attached to a URL: {inbound count, sample index, its links, aliases, a curator's decisions}
 local function gather(id)
   local key = KEY.inbound .. id
   local index = call('HGET', key, '') or ''
@@ -11,9 +11,7 @@ local function gather(id)
     for start = 2, #index, 20 do
       sources[#sources + 1] = index:sub(start + 8, start + 19)
     end
-    for n, value in ipairs(call('HMGET', key, unpack(sources))) do
-      evidence[n] = value:sub(9)
-    end
+    evidence = call('HMGET', key, unpack(sources)) -- not joined here: Lua hashes every string that it makes
   end
-  return {count, index, table.concat(evidence), call('SMEMBERS', KEY.aliases .. id), call('HGET', KEY.decisions, id)}
+  return {count, index, evidence, call('SMEMBERS', KEY.aliases .. id), call('HGET', KEY.decisions, id)}
 end

@@ -30,15 +30,20 @@ _RANK_BYTES = 8
 _LINKS_AT_ONCE = 1000  # to one target: Lua can pass a command only so many arguments
 _SITE_STEP = 1 << 32  # a rank is the site's number, 0 for the target's own, times this, plus part of the id
 _encode = msgspec.msgpack.Encoder().encode
+_NO_CONTEXT = _encode(LinkContext(""))
 _decode = msgspec.msgpack.Decoder(list[LinkContext]).decode
 
 
 class Inbound(NamedTuple):
-    """What is recorded under a URL, as `gather.lua` returns it."""
+    """What is recorded under a URL."""
 
     total: int
     listing: bytes  # of the sample
     evidence: bytes  # the sample's contexts, packed one after another
+
+    @classmethod
+    def of(cls, total: int, listing: bytes, links: Sequence[bytes]) -> "Inbound":
+        return cls(total, listing, b"".join([link[_RANK_BYTES:] for link in links]))
 
     @property
     def has_gaps(self) -> bool:
@@ -59,16 +64,20 @@ class Inbound(NamedTuple):
 
 def record_links(store: Store, pages: Iterable[tuple[PageId, Page]]) -> None:
     by_target: dict[PageId, list[bytes]] = defaultdict(list)
-    # In the order of their ranks, so that few links enter a sample only to be pushed out by the next.
-    for id_, page in sorted(pages, key=lambda pair: pair[0][-4:]):
+    own_links: dict[PageId, int] = {}
+    # In the order of their ranks, so that those past the cap need no context, and few push another out.
+    for id_, page in sorted(dict(pages).items(), key=lambda pair: pair[0][-4:]):
         site, within_site = site_of(page.url), int.from_bytes(id_[-4:])
         foreign, origin = _site_number(site) * _SITE_STEP + within_site, origin_of(page.url) + "/"
         for link in page.links:
             if link.follow:
-                url, context = link.url, _encode(link.context)
+                url = link.url
                 target = page_id(url)
                 # Pages of one site share the start of their ids, which spares most look-ups.
                 is_own = url.startswith(origin) or (target[:2] == id_[:2] and site_of(url) == site)
+                if is_own:
+                    own_links[target] = place = own_links.get(target, 0) + 1
+                context = _NO_CONTEXT if is_own and place > OWN_SITE_CAP else _encode(link.context)
                 head = _pack_link(id_, _RANK_BYTES + len(context), within_site if is_own else foreign)
                 by_target[target].append(head + context)
     parts: dict[int, list[bytes]] = defaultdict(list)

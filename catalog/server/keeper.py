@@ -1,7 +1,9 @@
 """The process that runs a workspace's server, and stops it once it is idle or its folder is gone."""
 
 import os
+import re
 import shutil
+import socket
 import subprocess
 import sys
 import time
@@ -29,12 +31,19 @@ def keep(lock: int, idle_seconds: float, socket_path: str, command: list[str]) -
 
 
 def _connections(socket_path: str) -> tuple[int, int]:
-    import redis  # after the server's start, which a command is waiting for
+    info = ask(socket_path, b"INFO clients stats")
+    found = re.search(rb"connected_clients:(\d+).*total_connections_received:(\d+)", info, re.DOTALL)
+    return (int(found[1]), int(found[2])) if found else (0, 0)
 
-    with suppress(redis.RedisError), redis.Redis(unix_socket_path=socket_path) as client:
-        info = client.info("clients", "stats")
-        return info["connected_clients"], info["total_connections_received"]
-    return 0, 0
+
+def ask(socket_path: str, command: bytes) -> bytes:
+    """The raw reply, or nothing. Importing redis-py for this would cost more than all else that the keeper does."""
+    with socket.socket(socket.AF_UNIX) as connection, suppress(OSError):
+        connection.settimeout(5)
+        connection.connect(socket_path)
+        connection.sendall(command + b"\r\n")
+        return connection.recv(1 << 16)
+    return b""
 
 
 if __name__ == "__main__":

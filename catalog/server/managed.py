@@ -2,17 +2,17 @@
 
 import fcntl
 import os
-import socket
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 from urllib.parse import quote
 
+from catalog.server.keeper import ask
 from catalog.server.program import find_server
 from taxonomy.errors import UserError
 
@@ -113,12 +113,7 @@ class ManagedServer:
         return path.read_text() if path.exists() else ""
 
     def _ask(self, command: bytes) -> bytes:
-        with socket.socket(socket.AF_UNIX) as connection, suppress(OSError):
-            connection.settimeout(5)
-            connection.connect(self._read("socket"))
-            connection.sendall(command + b"\r\n")
-            return connection.recv(256)
-        return b""
+        return ask(self._read("socket"), command)
 
     def _why_it_failed(self) -> str:
         log = self._read("server.log")

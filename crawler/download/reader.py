@@ -1,6 +1,7 @@
 """Read one HTTP/1 response from the bytes of a connection."""
 
 import re
+from io import BytesIO
 
 import httptools
 
@@ -34,13 +35,13 @@ class ResponseReader:
         self._truncate = truncate
         self._head_only = head_only
         self._head = bytearray()
-        self._body = bytearray()
+        self._body = BytesIO()  # gives up its bytes without a copy
         self._length: int | None = None
         self._chunks: httptools.HttpResponseParser | None = None
 
     @property
     def body(self) -> bytes:
-        return bytes(self._body)
+        return self._body.getvalue()
 
     def feed(self, data: bytes) -> None:
         self.received += len(data)
@@ -80,7 +81,7 @@ class ResponseReader:
     def on_body(self, data: bytes) -> None:
         if not (self._chunks and self.done):
             self.size += len(data)
-            self._body += data
+            self._body.write(data)
 
     def on_message_complete(self) -> None:
         self.done = True

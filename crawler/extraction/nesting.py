@@ -28,7 +28,7 @@ _ANY_FORMATTING_TAG = re.compile(rb"<(?:%b)(?=[\s/>])" % _FORMATTING.replace(b" 
 _ATTRIBUTE = rb"""[\s/]*+[^\s/>][^\s/>=]*+(?:\s*+=\s*+(?:"[^"]*+"?|'[^']*+'?|[^\s>]*+))?+"""
 _CROWDED_TAG = re.compile(rb"</?[a-zA-Z][^\s/>]*+(?:%b){%d}" % (_ATTRIBUTE, _MAX_ATTRIBUTES))
 _LONG_LINK = re.compile(rb"<[aA][\s/][^>]{%d}" % _LONG_TAG_BYTES)
-_SCRIPT = re.compile(rb"<(script|style)[\s>].*?(?:</\1[^>]*+>?|\Z)", re.IGNORECASE | re.DOTALL)
+_SCRIPT = re.compile(rb"<(script|style)[\s>][^<]*+(?:<(?!/\1)[^<]*+)*+[^>]*+>?", re.IGNORECASE)
 _TOKEN = re.compile(rb"<!--.*?(?:-->|\Z)|<[!?][^>]*+>?|</?([a-zA-Z][^\s/>]*+)[^>]*+>?|<", re.DOTALL)
 _KEPT = {b"a", b"title", b"meta", b"link", b"base"}
 _INLINE = {b"span", *_FORMATTING.split()}
@@ -61,7 +61,7 @@ def tame(html: bytes, has_scripts: bool = True) -> bytes:
         len(suspects) > allowed and _formatting_tags(html, suspects.tolist()) > allowed
     ):
         # The attributes go to an empty element. Of equal formatting tags, the parser copies three at most.
-        return _FORMATTING_TAG.sub(rb"<\1><wbr", html)
+        return _FORMATTING_TAG.sub(lambda tag: tag[0] + b"><wbr", html)
     return html
 
 

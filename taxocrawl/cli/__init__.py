@@ -1,5 +1,6 @@
 """The command line. Its modules import the operations only when a command runs, so that it starts quickly."""
 
+import gc
 import io
 import os
 import signal
@@ -36,7 +37,10 @@ def main() -> NoReturn:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # for a terminal that is not UTF-8; files and JSON always are
-    sys.exit(run(sys.argv[1:]))
+    gc.set_threshold(50_000)  # at the default, collections take a tenth of the time that imports do
+    status = run(sys.argv[1:])
+    gc.freeze()  # spares the last collection
+    sys.exit(status)
 
 
 def run(arguments: list[str]) -> int:
