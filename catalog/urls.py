@@ -51,7 +51,13 @@ def normalize(url: str, base: str | None = None) -> str | None:
 def resolver(base: str) -> Callable[[str], str | None]:
     """A quicker `normalize` for the many links of one page. `base` is normalized."""
     origin = origin_of(base)
-    return lambda url: origin + url if _is_plain_path(url) else normalize(url, base)
+
+    def resolve(url: str) -> str | None:
+        if url[:1] == "#":
+            return base
+        return origin + url if _is_plain_path(url) else normalize(url, base)
+
+    return resolve
 
 
 def origin_of(url: str) -> str:

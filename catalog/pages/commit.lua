@@ -5,11 +5,14 @@ local outdated = tonumber(ARGV[2]) < (tonumber(call('GET', KEY.relabelled)) or 0
 local KEEP = '='
 local announced, counts = {}, {}
 
-local function set(page, field, value)
+-- An entry's changes are gathered, and written with two commands.
+local dropped, written = {}, {}
+local function set(field, value)
   if value == '' then
-    call('HDEL', page, field)
+    dropped[#dropped + 1] = field
   elseif value ~= KEEP then
-    call('HSET', page, field, value)
+    written[#written + 1] = field
+    written[#written + 1] = value
   end
 end
 
@@ -44,16 +47,16 @@ local function commit(id, changed, targets, bands, same_as, whole_sample, record
   end
 
   local untouched = tonumber(call('ZSCORE', KEY.marked, id)) == tonumber(stamp)
+  dropped, written = {'lease'}, {}
   if did_announce then
     announced[#announced + 1] = id
-    set(page, 'bands', bands)
-    set(page, 'same_as', same_as)
+    set('bands', bands)
+    set('same_as', same_as)
   end
   if did_announce and (entry[2] or '') == changed then
-    set(page, 'targets', targets)
-    call('HDEL', page, 'lease', 'changed', 'moving')
-  else
-    call('HDEL', page, 'lease')
+    set('targets', targets == entry[5] and targets ~= '' and KEEP or targets)
+    set('changed', '')
+    set('moving', '')
   end
   if whole_sample == '1' and untouched then
     local index = call('HGET', KEY.inbound .. id, '')
@@ -61,14 +64,18 @@ local function commit(id, changed, targets, bands, same_as, whole_sample, record
   end
 
   if not outdated and record ~= KEEP then
-    set(page, 'record', record)
+    set('record', record)
     if tags ~= (entry[3] or '') then
       retag(id, entry[3], tags)
-      set(page, 'tags', tags)
+      set('tags', tags)
     end
     if op ~= '' then
       call('XADD', KEY.feed, 'MAXLEN', '~', FEED_LENGTH, '*', 'op', op, 'url', entry[4])
     end
+  end
+  call('HDEL', page, unpack(dropped))
+  if #written > 0 then
+    call('HSET', page, unpack(written))
   end
   if untouched and not outdated then
     call('ZREM', KEY.marked, id)

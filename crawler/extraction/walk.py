@@ -73,18 +73,19 @@ class _Walk:
                         if len(lines) - first > (0 if role else 1):
                             self.layout.regions.append(Region(first, len(lines), role))
             elif kind is None:
-                self.visit(node.first_child, depth)
+                if (child := node.first_child) is not None:
+                    self.visit(child, depth)
             elif kind == LINK:
                 self.add_link(node, depth)
+            elif kind == META:
+                self.layout.metadata.append(node)
             elif kind != UNSEEN:
                 self.visit_other(node, kind, depth)
             node = node.next
 
     def visit_other(self, node: LexborNode, kind: int, depth: int) -> None:
         parts, lines, layout = self.parts, self.lines, self.layout
-        if kind == META:
-            layout.metadata.append(node)
-        elif kind == HEADING:
+        if kind == HEADING:
             if parts:
                 self.end_line()
             first, place = len(lines), len(layout.headings)
