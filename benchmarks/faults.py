@@ -5,7 +5,7 @@ import sys
 import time
 
 from benchmarks.datasets import DEFAULT_DATA_FOLDER
-from benchmarks.rig import REPLAY, bench, pin, serving
+from benchmarks.rig import LAST_CORE, REPLAY, bench, pin, serving
 from catalog.catalog import Location
 from catalog.urls import host_of
 from tests.support.servers import Cluster, kill, pid_of
@@ -30,7 +30,7 @@ def main() -> None:
     held = []
     pin(slice(-1))  # the server logs a request after answering it, and so late unless it has a core to itself
     for kind in ("managed", "cluster"):
-        replay = serving(REPLAY, SCHOOLS / "pages.warc.gz", own_core=True)
+        replay = serving(REPLAY, SCHOOLS / "pages.warc.gz", cores=LAST_CORE)
         with bench(cores=-1) as work, Cluster(work.folder) as cluster, replay as web:
             if kind == "cluster":
                 work.location = Location(work.folder, cluster.url)

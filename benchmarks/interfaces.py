@@ -24,10 +24,13 @@ import taxocrawl
 from benchmarks import scale
 from benchmarks.datasets import DEFAULT_DATA_FOLDER
 from benchmarks.extraction import responses
-from benchmarks.rig import REPLAY, Bench, bench, serving
+from benchmarks.rig import ALL_CORES, FIRST_CORE, LAST_CORE, REPLAY, Bench, bench, serving
 from benchmarks.scale import Row
 
 SCHOOLS = DEFAULT_DATA_FOLDER.resolve() / "schools"
+TAXONOMIES = SCHOOLS.parent / "formats" / "taxonomies"
+# How many cores the crawl and its Redis have, and which the test server has.
+_PLACES = {"apart": (1, LAST_CORE), "together": (1, FIRST_CORE), "free": (None, ALL_CORES)}
 _scratch = tempfile.TemporaryDirectory()
 _FOLDER = Path(_scratch.name)
 
@@ -43,6 +46,7 @@ def corpus(times: int) -> tuple[Path, Path]:
         for copy, host in enumerate(hosts):
             for url, body, content_type in pages:
                 body = body.replace(b"</title>", b" (copy %c)</title>" % (96 + copy)) if copy else body
+                body = body.replace(hosts[0].encode(), host.encode())
                 fields = [("Content-Type", content_type), ("Content-Length", str(len(body)))]
                 head = StatusAndHeaders("200 OK", fields, protocol="HTTP/1.1")
                 url = url.replace(hosts[0], host)
@@ -51,59 +55,59 @@ def corpus(times: int) -> tuple[Path, Path]:
     return archive, seeds
 
 
-def train(work: Bench, times: int) -> None:
-    work.run("taxonomy", "import", SCHOOLS / "taxonomy.yaml")
-    work.run("ingest", corpus(times)[0])
-    work.run("examples", "add", SCHOOLS / "labels.csv")
-    work.run("train")
-
-
 @cache
-def model() -> Path:
+def model(large: bool) -> Path:
+    """Trained on the set's own taxonomy and examples, or on the names of PhySH's 3,925 concepts."""
     with bench() as work:
-        train(work, 1)
-        work.run("model", "export", _FOLDER / "model.bin")
-    return _FOLDER / "model.bin"
+        work.run("taxonomy", "import", next(TAXONOMIES.glob("physh*")) if large else SCHOOLS / "taxonomy.yaml")
+        work.run("ingest", corpus(1)[0])
+        if not large:
+            work.run("examples", "add", SCHOOLS / "labels.csv")
+        work.run("train")
+        work.run("model", "export", path := _FOLDER / f"model-{large}.zip")
+    return path
 
 
 @cache
-def crawled(times: int, workers: int = 1, cores: int | None = 1, taxonomy: Path | None = None) -> tuple[float, float]:
+def crawled(times: int, workers: int = 1, place: str = "apart", large: bool = False) -> tuple[float, float]:
     """Pages a second, and bytes of Redis memory a page."""
-    archive, seeds = corpus(times)
-    setup = ("taxonomy", "import", taxonomy) if taxonomy else ("model", "import", model())
-    with bench(cores) as work, serving(REPLAY, archive, own_core=bool(cores)) as web:
-        work.run(*setup)
+    (archive, seeds), (cores, servers_cores) = corpus(times), _PLACES[place]
+    with bench(cores) as work, serving(REPLAY, archive, cores=servers_cores) as web:
+        work.run("model", "import", model(large))
         before = work.memory()
         options = ("--scope", "site", "--depth", 99, "--max-pages", 10**6, "--delay", 0, "--per-host", 16 * workers)
         work.run("crawl", seeds, *options, "--workers", workers, "--proxy", web.url, "--no-discover")
-        return web.rate_until_now(), (work.memory() - before) / work.status()["pages"]
+        rate, pages = web.rate_until_now(), work.status()["pages"]
+        assert pages == len(responses(SCHOOLS)) * times, pages
+        return rate, (work.memory() - before) / pages
 
 
 def crawling(times: int) -> Iterator[Row]:
     rate, memory = crawled(times)
     yield "crawl on one core, Redis included: pages/s", rate
     yield "  Redis memory a page, KB", memory / 1024
-    yield "  two workers against one, on all cores", crawled(times, 2, None)[0] / crawled(times, 1, None)[0]
-    large = SCHOOLS.parent / "formats" / "taxonomies"
-    yield "  3,925 categories against 143", crawled(times, taxonomy=next(large.glob("physh*")))[0] / rate
+    two = crawled(times, 2, "free")[0]
+    yield "  two workers against one, on all cores", two / crawled(times, 1, "free")[0]
+    yield "  the same, with one worker and its servers on one core", two / crawled(times, 1, "together")[0]
+    yield "  3,925 categories against 143", crawled(times, large=True)[0] / rate
 
 
 def through_scrapy(times: int) -> Iterator[Row]:
     archive, seeds = corpus(times)
     with bench() as work, serving(REPLAY, archive) as web:
-        work.run("model", "import", model())
+        work.run("model", "import", model(False))
         options = {"seeds": seeds, "scope": "site", "depth": 99, "max_pages": 10**6, "delay": 0, "per_host": 16}
         given = [part for name, value in {**options, "proxy": web.url}.items() for part in ("-a", f"{name}={value}")]
         environment = {**os.environ, **work.location.to_environment()}
         subprocess.run([sys.executable, "-m", "scrapy", "crawl", "taxocrawl", *given], env=environment, check=True)
         rate = web.rate_until_now()
-    yield "scrapy crawl against taxocrawl crawl", rate / crawled(times, 1, None)[0]
+    yield "scrapy crawl against taxocrawl crawl", rate / crawled(times, 1, "free")[0]
 
 
 def commands(times: int) -> Iterator[Row]:
     crawl_rate = crawled(times)[0]
     with bench() as work:
-        work.run("model", "import", model())
+        work.run("model", "import", model(False))
         seconds = work.seconds("ingest", corpus(times)[0])
         pages = work.status()["pages"]
         yield "pages stored", pages
@@ -133,7 +137,7 @@ def main() -> None:
     parser.add_argument("--sizes", nargs="+", type=int, default=[1, 10])
     given = parser.parse_args()
     os.environ.setdefault("TAXOCRAWL_CACHE", str(_FOLDER / "cache"))
-    print(f"{'':54}" + "".join(f"{f'x {times}':>12}" for times in given.sizes))
+    print(f"{'':58}" + "".join(f"{f'x {times}':>12}" for times in given.sizes))
     for name in given.only:
         if PARTS[name].__module__ == __name__ and not SCHOOLS.is_dir():
             print(f"({name} is skipped: the evaluation data is not at {DEFAULT_DATA_FOLDER})")
@@ -142,7 +146,7 @@ def main() -> None:
         for times in given.sizes:
             for what, figure in PARTS[name](times):
                 rows[what].append(f"{figure:12,.{0 if figure >= 100 else 1 if figure >= 10 else 2}f}")
-        print("\n".join(f"{what:54}{''.join(figures)}" for what, figures in rows.items()), flush=True)
+        print("\n".join(f"{what:58}{''.join(figures)}" for what, figures in rows.items()), flush=True)
 
 
 if __name__ == "__main__":

@@ -16,6 +16,7 @@ from catalog.catalog import Catalog, Location
 
 REPLAY = DEFAULT_DATA_FOLDER.parent / "tools" / "replay"  # serves a WARC as a proxy; it comes with the data
 _CORES = sorted(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else []
+ALL_CORES, FIRST_CORE, LAST_CORE = slice(None), slice(1), slice(-1, None)
 
 
 class Bench:
@@ -80,13 +81,13 @@ class Server(NamedTuple):
 
 
 @contextmanager
-def serving(*command: object, own_core: bool = False) -> Iterator[Server]:
+def serving(*command: object, cores: slice = ALL_CORES) -> Iterator[Server]:
     with tempfile.NamedTemporaryFile() as log:
         server = subprocess.Popen(
             [sys.executable, *map(str, command), "--log", log.name],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            preexec_fn=lambda: pin(slice(-1 if own_core else None, None)),
+            preexec_fn=lambda: pin(cores),
             text=True,
         )
         try:
