@@ -38,7 +38,6 @@ class Membership:
         self.state = State.RUNNING
         self.pressure = Pressure.NONE
         self.pages = 0  # stored by this worker
-        self._workers = 1
         self._beat_at, self._pages_then, self._rate = -math.inf, 0, 0.0
         self._about = catalog.store.meta(Key.ABOUT)
         self._servers = (catalog.store.call("HGET", self._about, "crawl-servers") or b"").decode()
@@ -54,7 +53,7 @@ class Membership:
             self._rate += (rate - self._rate) * (0.3 if self._rate else 1)
             self._beat_at, self._pages_then = time.monotonic(), self.pages
         self.frontier.renew(claims)
-        self._workers = len(self.crawls.beat(Heartbeat(self.name, round(self._rate, 1))))
+        self.frontier.workers = max(1, len(self.crawls.beat(Heartbeat(self.name, round(self._rate, 1)))))
         self.state = self.crawls.state(self.crawl)
         self.scope.blocked = self.crawls.blocked()
         self._check_servers()
@@ -82,7 +81,8 @@ class Membership:
         return bool(delay) and time.monotonic() < self.catalog.store.recovered_at + delay + _OUTAGE_MARGIN
 
     def _claim_within_budget(self, wanted: int) -> list[Claim]:
-        if self._workers > 1 and min(wanted, self._budget()) > 0 and self._budget() < _BUDGET_MARGIN * self._workers:
+        workers = self.frontier.workers
+        if workers > 1 and min(wanted, self._budget()) > 0 and self._budget() < _BUDGET_MARGIN * workers:
             # Near the end of the budget workers take turns, so that together they do not pass it.
             with self.catalog.store.lock("budget", 5) as held:
                 if held:
@@ -93,7 +93,7 @@ class Membership:
     def seconds_to_wait(self) -> float:
         """Until some host is due, or it is time to look at what other workers have done."""
         due = min((outlook.due for outlook in self.frontier.outlooks.values()), default=math.inf) - time.monotonic()
-        return min(max(due, 0.005), 0.1 if self._workers > 1 else 0.5)
+        return min(max(due, 0.005), 0.1 if self.frontier.workers > 1 else 0.5)
 
     def settle_some(self, is_idle: bool) -> None:
         started = time.monotonic()
@@ -106,7 +106,7 @@ class Membership:
         """How the crawl ends, if nobody has anything left to do. For a worker that holds no claims."""
         if self.state not in (State.RUNNING, State.SEEDING):
             return self.state
-        if self._workers > 1:
+        if self.frontier.workers > 1:
             self.frontier.survey()
         if self.state == State.SEEDING or not self._is_over():
             return None
@@ -118,7 +118,9 @@ class Membership:
             return None
         self.catalog.settler.settle_all(lambda done, left: self.beat())
         self.beat(at_once=True)
-        if self.state != State.RUNNING or self._activity() != before or not self._is_over():
+        if self.state not in (State.RUNNING, State.SEEDING):  # another worker was first
+            return self.state
+        if self.state == State.SEEDING or self._activity() != before or not self._is_over():
             return None
         left = progress(self.frontier)
         if left.deferred or (left.queued and self.pressure == Pressure.FULL):

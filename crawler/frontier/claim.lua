@@ -1,5 +1,5 @@
 -- Frees the slots of finished downloads, returns expired claims to their queues, and hands out new claims.
--- ARGV: how many claims are wanted, then (claim, how the host did, Retry-After in ms) for each slot to free.
+-- ARGV: how many to take from one host, and how many in all, then (claim, how the host did, Retry-After in ms) for each slot to free.
 local PARK_AFTER, PARK_FOR, LONGEST_PENALTY = 10, 15 * 60 * 1000, 30 * 1000
 
 local function judge(origin, conduct)
@@ -16,7 +16,7 @@ local function judge(origin, conduct)
   end
 end
 
-for i = FIRST + 1, #ARGV, 3 do
+for i = FIRST + 2, #ARGV, 3 do
   local claim, conduct = ARGV[i], ARGV[i + 1]
   local origin = split(claim:sub(2))
   local mine, has_slot = holds(claim)
@@ -45,7 +45,8 @@ for origin in pairs(origins) do
   schedule(origin)
 end
 
-local wanted, claims, expires = tonumber(ARGV[FIRST]), {}, whole(now + CLAIM_LIFE)
+local share, wanted = tonumber(ARGV[FIRST]), tonumber(ARGV[FIRST + 1])
+local claims, expires = {}, whole(now + CLAIM_LIFE)
 
 local function hand_out(letter, u, has_slot)
   local o, claim = origin_state(u.origin), letter .. u.origin .. u.path
@@ -67,9 +68,8 @@ if wanted > 0 then
   end
 end
 
-while #claims < wanted do
-  local origin = call('ZRANGE', READY, 0, 0)[1]
-  if not origin then
+for _, origin in ipairs(wanted > 0 and call('ZRANGE', READY, 0, wanted - 1) or {}) do
+  if #claims >= wanted then
     break
   end
   local o = origin_state(origin)
@@ -80,7 +80,7 @@ while #claims < wanted do
       crashes = 0, strikes = 0}, true)
   elseif slots > 0 then
     -- With a verdict nothing is asked of the host, so its URLs need no slot and no delay.
-    local take = o.verdict and wanted or gap(o) > 0 and 1 or slots
+    local take = o.verdict and wanted or gap(o) > 0 and 1 or math.min(slots, share)
     local popped = call('ZPOPMIN', QUEUE .. origin, math.min(take, wanted - #claims))
     for i = 1, #popped, 2 do
       local u = read_url(origin, popped[i], popped[i + 1])

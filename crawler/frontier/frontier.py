@@ -45,6 +45,7 @@ class Frontier:
         settings = crawl.settings
         self._common = (crawl.id, int(settings.delay * 1000), settings.requests_per_host, worker, WORKER_SILENCE * 1000)
         self.outlooks: dict[int, Outlook] = {}
+        self.workers = 1  # they share each host's slots, or the first would keep them all
         self._freed: dict[int, list[Any]] = defaultdict(list)
 
     @property
@@ -148,7 +149,8 @@ class Frontier:
 
     def _claim(self, shares: Mapping[int, int]) -> list[Claim]:
         freed, self._freed = self._freed, defaultdict(list)
-        replies = self._run(_CLAIM, {p: (shares.get(p, 0), *freed.get(p, ())) for p in {*shares, *freed}})
+        arguments = {p: (shares.get(p, 0), *freed.get(p, ())) for p in {*shares, *freed}}
+        replies = self._run(_CLAIM, arguments, math.ceil(self.crawl.settings.requests_per_host / self.workers))
         self._note({partition: outlook for partition, (outlook, _) in replies.items()})
         return [Claim.parse(row) for _, rows in replies.values() for row in rows]
 

@@ -114,3 +114,11 @@ def test_a_deleted_frontier_leaves_only_what_is_known_of_hosts(workspace):
     assert place_of(frontier, second.url).state == "failed"
     frontier.delete()
     assert list(store.scan(f"*{frontier.crawl.id}*")) == []
+
+
+def test_workers_share_a_hosts_slots(workspace):
+    first, second = team = frontiers(workspace.catalog.store, 2, per_host=8)
+    first.workers = second.workers = 2
+    first.admit(Offer(f"http://a.test/{n}", 1, 1.0, "") for n in range(20))
+    claim_pages(first, 100)  # robots.txt
+    assert [len(claim_pages(worker, 100)) for worker in (*team, first)] == [4, 4, 0]
