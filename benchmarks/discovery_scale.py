@@ -14,6 +14,7 @@ from itertools import product
 import numpy as np
 
 from categorizer.discovery import FiledPage, discover
+from categorizer.discovery.communities import SAMPLE_PAGES
 from categorizer.discovery.proposal import chars_read
 from categorizer.document import Document, LinkContext
 from categorizer.encoder import load_encoder
@@ -91,7 +92,10 @@ def main() -> None:
         peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
         print(f"{time.process_time() - start:5.0f} s of CPU, peak {peak / 1e9:.2f} GB: {message}", flush=True)
 
-    proposals = discover(taxonomy, pages, encoder=None if args.no_encoder else load_encoder(), report=report).proposals
+    encoder = None if args.no_encoder else load_encoder()
+    if encoder:  # discovery soon sets it aside, as the words are made up, so here is the cost that real pages add
+        encoder.encode_documents([page.document for page in pages[:SAMPLE_PAGES]], report)
+    proposals = discover(taxonomy, pages, encoder=encoder, report=report).proposals
     found = set()
     for proposal in proposals:
         [(subject, count)] = Counter(url.split("/")[3] for url in proposal.pages).most_common(1)

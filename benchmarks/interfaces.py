@@ -24,7 +24,7 @@ import taxocrawl
 from benchmarks import scale
 from benchmarks.datasets import DEFAULT_DATA_FOLDER
 from benchmarks.extraction import responses
-from benchmarks.rig import ALL_CORES, FIRST_CORE, LAST_CORE, REPLAY, Bench, bench, serving
+from benchmarks.rig import ALL_CORES, FIRST_CORE, LAST_CORE, REPLAY, bench, serving
 from benchmarks.scale import Row
 
 SCHOOLS = DEFAULT_DATA_FOLDER.resolve() / "schools"

@@ -25,6 +25,12 @@ def shared_data():
 
 
 @pytest.fixture(scope="session")
+def vectors(tmp_path_factory):
+    """Where the accuracy tests share the encoder's vectors."""
+    return tmp_path_factory.mktemp("vectors")
+
+
+@pytest.fixture(scope="session")
 def redis_url(tmp_path_factory):
     """One real server for all tests, each of which has a key prefix of its own."""
     server = ManagedServer(tmp_path_factory.mktemp("redis"))

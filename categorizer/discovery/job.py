@@ -12,6 +12,7 @@ from categorizer.discovery.layout import flat_map
 from categorizer.discovery.naming import Namer, Names
 from categorizer.discovery.placement import Placer
 from categorizer.discovery.proposal import MIN_PAGES, Discovery, FiledPage, Proposal
+from categorizer.discovery.space import is_understood
 from categorizer.discovery.terms import Terms, read_terms
 from categorizer.discovery.usable import usable_pages
 from taxonomy.graph import ROOT, Taxonomy
@@ -42,6 +43,10 @@ def run(
     terms = read_terms([page.document for page in pages])
     if not terms.vectors.nnz:
         return Discovery([], f"no two of the {len(pages):,} pages have a word in common")
+    sample = [page.document for page in pages[: communities.SAMPLE_PAGES]]
+    if encoder and not is_understood(sample, terms.vectors[: len(sample)], encoder):
+        report("The encoder makes little of these pages, so their words alone are used")
+        encoder = None
     if method == "lee-shin":
         groups = lee_shin.find_groups(taxonomy, pages)
     else:

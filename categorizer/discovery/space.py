@@ -25,6 +25,8 @@ _PAGES_PER_DIMENSION = 4  # more dimensions than a small collection can fill are
 _TERMS_WEIGHT = 0.8  # against 1 for the encoder; together they found more than either did alone
 _SHRINKAGE = 2.0  # times the mean variance, added to each so that the quietest directions are not blown up
 _GENERIC = 0.4  # mixed pages have a mean about this long. What a mean has beyond it is a subject, and is kept.
+_PROBE_PAGES = 500
+_UNDERSTOOD = 0.45  # MiniLM gets 0.53 to 0.78 on three English sets, and 0.21 to 0.43 on the same in ROT13
 _BLOCK = 1000
 
 
@@ -92,6 +94,18 @@ def embed(
     if encoder is not None:
         parts.append(_centred(encoder.encode_documents(documents, report)))
     return Space(normalize(np.hstack(parts)).astype(np.float32), terms)
+
+
+def is_understood(documents: Sequence[Document], terms: csr_array, encoder: "Encoder") -> bool:
+    """Whether the pages that the encoder takes for nearest are near in their terms too. If not, it only adds noise."""
+    by_terms = embed(documents, terms, None, lambda message: None).vectors[:_PROBE_PAGES]
+    encoded = _centred(encoder.encode_documents(documents[:_PROBE_PAGES]))
+    cosines, encoders = by_terms @ by_terms.T, encoded @ encoded.T
+    usual = (cosines.sum() - cosines.trace()) / (cosines.size - len(cosines))
+    np.fill_diagonal(cosines, -1)
+    np.fill_diagonal(encoders, -1)
+    found = np.take_along_axis(cosines, encoders.argmax(axis=1)[:, None], 1)
+    return bool(found.mean() - usual >= _UNDERSTOOD * (cosines.max(axis=1).mean() - usual))
 
 
 def _centred(vectors: Vectors) -> Vectors:

@@ -53,7 +53,7 @@ local function origin_state(origin, site)
   local o = origins[origin]
   if not o then
     local packed = call('HGET', ORIGINS, origin)
-    o = packed and cmsgpack.unpack(packed) or {site = site, active = 0, tries = 0}
+    o = packed and cmsgpack.unpack(packed) or {active = 0, tries = 0}
     local host = call('HMGET', KEY.host .. origin, 'next', 'robots_until', 'crawl_delay', 'failures')
     origins[origin] = o
     o.host = {
@@ -64,6 +64,7 @@ local function origin_state(origin, site)
       failures = tonumber(host[4]) or 0,
     }
   end
+  o.site = o.site or site -- after a power cut, a download can end at an origin that has been forgotten
   return o
 end
 

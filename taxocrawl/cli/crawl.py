@@ -94,7 +94,9 @@ def crawl(
     settings = CrawlSettings.parse(given)
     workspace = open_workspace()
     begun = launch(workspace.catalog, seeds, settings, restart)
-    _run(workspace, begun, workers, settings.proxy, output, discover, launched=True)
+    _run(
+        workspace, begun, workers, settings.proxy, output, discover, lambda: launch(workspace.catalog, seeds, settings)
+    )
 
 
 @click.command()
@@ -209,19 +211,22 @@ def _run(
     proxy: str,
     output: Path | None = None,
     discover: bool = True,
-    launched: bool = False,
+    launch_again: "Callable[[], Crawl] | None" = None,
 ) -> None:
-    from taxocrawl.operations.crawling import run_workers
+    from taxocrawl.operations.crawling import run_launched, run_workers
     from taxocrawl.operations.status import crawl_status, status
 
     before, started = crawl_status(workspace, crawl).fetched, time.monotonic()
     try:
-        ending = run_workers(workspace, crawl, workers, proxy, discover)
+        if launch_again:
+            ending = run_launched(workspace, crawl, launch_again, workers, proxy, discover)
+        else:
+            ending = run_workers(workspace, crawl, workers, proxy, discover)
     except KeyboardInterrupt:
         say("Stopped, with nothing lost. The same command resumes.")
         raise click.exceptions.Exit(130) from None
     seconds = time.monotonic() - started
-    if crawl.settings.learn_sections and launched and ending != "paused":
+    if crawl.settings.learn_sections and launch_again and ending != "paused":
         from taxocrawl.operations.sections import learn_sections
 
         learned = learn_sections(workspace)

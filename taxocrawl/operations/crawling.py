@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 
 from crawler.crawl import Crawl, Crawls, State
 from crawler.frontier.frontier import Frontier
@@ -12,6 +13,7 @@ from crawler.frontier.inspection import progress
 from crawler.supervisor import Supervisor
 from taxocrawl.operations.discovering import group_sizes, last_discovery
 from taxocrawl.workspace import Workspace
+from taxonomy.errors import UserError
 
 logger = logging.getLogger(__name__)
 
@@ -45,6 +47,23 @@ def run_workers(workspace: Workspace, crawl: Crawl, workers: int = 1, proxy: str
         discovery.stop()
         catalog.store.patience = patience
     return crawls.state(crawl)
+
+
+def run_launched(
+    workspace: Workspace, crawl: Crawl, launch_again: Callable[[], Crawl], workers: int, proxy: str, discover: bool
+) -> State:
+    """`run_workers` for whoever has the seeds. A Redis that restarted may have lost them, or the crawl itself."""
+    catalog = workspace.catalog
+    while True:
+        servers = catalog.health().servers
+        try:
+            ending = run_workers(workspace, crawl, workers, proxy, discover)
+            if ending == State.PAUSED or catalog.health().servers == servers:
+                return ending
+        except UserError:
+            if Crawls(catalog.store).get(crawl.id):
+                raise
+        crawl = launch_again()
 
 
 def pause(workspace: Workspace) -> bool:

@@ -10,6 +10,7 @@ import os
 import signal
 import sys
 import threading
+from functools import partial
 from typing import Annotated, Literal
 
 import msgspec
@@ -89,20 +90,21 @@ def perform(workspace: Workspace, task: Task) -> str:
 def _crawl(workspace: Workspace, task: Crawl | Resume) -> str:
     from crawler.launch import fetch_rules, launch, resume
     from crawler.seeds import read_seeds
-    from taxocrawl.operations.crawling import run_workers
+    from taxocrawl.operations.crawling import run_launched, run_workers
     from taxocrawl.operations.status import crawl_status
 
     if isinstance(task, Crawl):
         # As the lines of a list, seeds are never taken for the names of files.
         seeds, workers, proxy = read_seeds(["-"], io.StringIO("\n".join(task.seeds))), task.workers, task.settings.proxy
-        crawl = launch(workspace.catalog, seeds, task.settings, task.restart, trusted=False)
+        begin = partial(launch, workspace.catalog, seeds, task.settings, trusted=False)
+        ending = run_launched(workspace, crawl := begin(task.restart), begin, workers, proxy, discover=True)
     elif last := Crawls(workspace.catalog.store).current():
-        crawl, workers, proxy = last, 1, task.proxy
-        fetch_rules(crawl.settings, proxy)
-        resume(workspace.catalog, crawl)
+        fetch_rules(last.settings, task.proxy)
+        resume(workspace.catalog, crawl := last)
+        ending = run_workers(workspace, crawl, 1, task.proxy)
     else:
         raise UserError("there is no crawl to resume")
-    ending, ended = run_workers(workspace, crawl, workers, proxy), crawl_status(workspace, crawl)
+    ended = crawl_status(workspace, crawl)
     failures = ", ".join(f"{reason} {count:,}" for reason, count in ended.failures.items())
     return f"{ending.title()}, with {ended.fetched:,} fetched." + f" No record: {failures}." * bool(failures)
 
