@@ -2,7 +2,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PACKAGES := taxonomy categorizer catalog crawler taxocrawl
-export PATH := $(CURDIR)/$(BIN):$(PATH)
+# Not for `run`: the demo prints commands that must work in your own shell.
+test test-integration test-accuracy bench: export PATH := $(CURDIR)/$(BIN):$(PATH)
 unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run setup dev test test-integration test-accuracy test-install lint bench requirements clean
