@@ -4,14 +4,12 @@ import argparse
 import sys
 import time
 
-from benchmarks.datasets import DEFAULT_DATA_FOLDER
-from benchmarks.rig import LAST_CORE, REPLAY, bench, pin, serving
+from benchmarks.rig import LAST_CORE, REPLAY, SCHOOLS, bench, pin, serving
 from catalog.catalog import Location
 from catalog.urls import host_of
 from tests.support.servers import Cluster, kill, pid_of
 from tests.support.storm import crawl_in_a_storm, outcome, shortest_gap
 
-SCHOOLS = DEFAULT_DATA_FOLDER.resolve() / "schools"
 _LOST_BYTES = 200_000  # off the end of a cluster node's append-only file, as in a power cut
 
 

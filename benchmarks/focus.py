@@ -15,11 +15,10 @@ import xxhash
 
 from benchmarks.datasets import DEFAULT_DATA_FOLDER, Dataset
 from benchmarks.labels import Bench, split
-from benchmarks.rig import REPLAY, bench, serving
+from benchmarks.rig import REPLAY, SCHOOLS, bench, serving
 from catalog.catalog import Catalog
 from categorizer.encoder import load_encoder
 
-SCHOOLS = DEFAULT_DATA_FOLDER.resolve() / "schools"
 FETCHES, CATEGORIES = 500, 20
 
 

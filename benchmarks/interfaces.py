@@ -24,13 +24,13 @@ import taxocrawl
 from benchmarks import scale
 from benchmarks.datasets import DEFAULT_DATA_FOLDER
 from benchmarks.extraction import responses
-from benchmarks.rig import ALL_CORES, FIRST_CORE, LAST_CORE, REPLAY, bench, serving
+from benchmarks.rig import ALL_CORES, FIRST_CORE, LAST_CORE, REPLAY, SCHOOLS, bench, serving
 from benchmarks.scale import Row
 
-SCHOOLS = DEFAULT_DATA_FOLDER.resolve() / "schools"
 TAXONOMIES = SCHOOLS.parent / "formats" / "taxonomies"
 # How many cores the crawl and its Redis have, and which the test server has.
 _PLACES = {"apart": (1, LAST_CORE), "together": (1, FIRST_CORE), "free": (None, ALL_CORES)}
+_responses = cache(responses)
 _scratch = tempfile.TemporaryDirectory()
 _FOLDER = Path(_scratch.name)
 
@@ -40,7 +40,7 @@ def corpus(times: int) -> tuple[Path, Path]:
     """An archive of so many copies of the set, and their seeds."""
     archive, seeds = _FOLDER / f"{times}.warc.gz", _FOLDER / f"{times}.txt"
     hosts = ["schools.test", *(f"schools{copy}.test" for copy in range(1, times))]
-    pages = responses(SCHOOLS)
+    pages = _responses(SCHOOLS)
     with gzip.open(archive, "wb", compresslevel=1) as file:
         writer = WARCWriter(file, gzip=False)
         for copy, host in enumerate(hosts):
@@ -78,7 +78,7 @@ def crawled(times: int, workers: int = 1, place: str = "apart", large: bool = Fa
         options = ("--scope", "site", "--depth", 99, "--max-pages", 10**6, "--delay", 0, "--per-host", 16 * workers)
         work.run("crawl", seeds, *options, "--workers", workers, "--proxy", web.url, "--no-discover")
         rate, pages = web.rate_until_now(), work.status()["pages"]
-        assert pages == len(responses(SCHOOLS)) * times, pages
+        assert pages == len(_responses(SCHOOLS)) * times, pages
         return rate, (work.memory() - before) / pages
 
 

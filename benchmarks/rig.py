@@ -15,6 +15,7 @@ from benchmarks.datasets import DEFAULT_DATA_FOLDER
 from catalog.catalog import Catalog, Location
 
 REPLAY = DEFAULT_DATA_FOLDER.parent / "tools" / "replay"  # serves a WARC as a proxy; it comes with the data
+SCHOOLS = DEFAULT_DATA_FOLDER.resolve() / "schools"
 _CORES = sorted(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else []
 ALL_CORES, FIRST_CORE, LAST_CORE = slice(None), slice(1), slice(-1, None)
 

@@ -34,7 +34,7 @@ _MAX_NAME_CHARS = 300
 
 
 def role_of(node: LexborNode, attributes: dict[str, str | None]) -> int:
-    if len(attributes) == 1 and "class" in attributes and node.tag_id not in ROLES_BY_TAG_ID:  # as most are
+    if len(attributes) == 1 and "class" in attributes and node.tag_id not in ROLES_BY_TAG_ID:
         return _role_of_names((attributes["class"] or "")[:_MAX_NAME_CHARS])
     if "role" in attributes and (role := _ARIA_ROLES.get(attributes["role"] or "")):
         return role

@@ -1,5 +1,6 @@
 -- Frees the slots of finished downloads, returns expired claims to their queues, and hands out new claims.
--- ARGV: how many to take from one host, and how many in all, then (claim, how the host did, Retry-After in ms) for each slot to free.
+-- ARGV: how many to take from one host, and how many in all, then (claim, how the host did, Retry-After in ms)
+-- for each slot to free.
 local PARK_AFTER, PARK_FOR, LONGEST_PENALTY = 10, 15 * 60 * 1000, 30 * 1000
 
 local function judge(origin, conduct)

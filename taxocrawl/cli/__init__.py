@@ -37,7 +37,7 @@ def main() -> NoReturn:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # for a terminal that is not UTF-8; files and JSON always are
-    gc.set_threshold(50_000)  # at the default, collections take a tenth of the time that imports do
+    gc.set_threshold(50_000)  # imports make many objects and few cycles
     status = run(sys.argv[1:])
     gc.freeze()  # spares the last collection
     sys.exit(status)
