@@ -5,6 +5,17 @@ import { ask, show } from "./server.js";
 const dialog = one("#preview");
 const applyButton = one("#preview-apply");
 
+// The "close" event waits for the next frame, and until then the button that opened the dialog would ignore its key.
+function closing() {
+  return new Promise((resolve) => {
+    const observer = new MutationObserver(() => {
+      observer.disconnect();
+      resolve();
+    });
+    observer.observe(dialog, { attributeFilter: ["open"] });
+  });
+}
+
 // Shows the change's effect. Gives what the preview had seen if the curator accepts it, and else null.
 async function accepted(change) {
   const body = one("#preview-body");
@@ -14,10 +25,7 @@ async function accepted(change) {
   dialog.returnValue = "";
   dialog.showModal();
   body.focus();
-  const closed = new Promise((resolve) => {
-    const check = () => (dialog.open ? dialog.addEventListener("close", check, { once: true }) : resolve());
-    check();
-  });
+  const closed = closing();
   const html = await Promise.race([ask("/parts/preview", { change }), closed]).catch((error) => {
     dialog.close();
     throw error;

@@ -169,6 +169,19 @@ def test_a_proposal_is_rejected_and_folded_in(curator, app, workspace):
     assert set(urls("baking")) <= under(workspace, "chess")
 
 
+def test_a_key_that_comes_before_the_next_frame_is_not_lost(curator, app):
+    """A browser tells of a closed dialog only with its next frame, which a busy machine delays."""
+    curator.open(app, "/proposals")
+    curator.press("x")
+    curator.sees("#preview-body", "Reject proposal")
+    curator.page.evaluate("""async () => {
+        document.querySelector("#preview").close();
+        for (let turn = 0; turn < 100; turn++) await null;
+        document.body.dispatchEvent(new KeyboardEvent("keydown", { key: "x", bubbles: true }));
+    }""")
+    curator.accept("Reject proposal")
+
+
 def test_a_template_is_corrected(curator, app, workspace):
     curator.open(app, "/category?id=golf")
     first = curator.find("[data-term]").first.get_attribute("data-term")
