@@ -1,6 +1,6 @@
 // Follows the background jobs and other people's changes, and keeps the live parts of a screen up to date.
 import { make, one, sentence, toast } from "./dom.js";
-import { ask, refreshLive, show } from "./server.js";
+import { ask, refreshLive } from "./server.js";
 
 const BUSY_MS = 1000;
 const IDLE_MS = 5000;
@@ -33,8 +33,6 @@ async function look(started) {
   const state = `${latest} ${isBusy} ${jobs[0]?.id}`;
   const isNews = started !== undefined || isBusy || (lastState !== null && state !== lastState);
   if (!isNews || (await refreshLive())) lastState = state;
-  // A live part may have been a stand-in for a whole screen, as the empty inbox is.
-  if (one("#proposal") && !one("#fold") && one("#name")) await show();
   return isBusy;
 }
 

@@ -1,6 +1,6 @@
 // Previewing, applying and undoing changes.
 import { all, make, on, one, parse, toast } from "./dom.js";
-import { ask, show } from "./server.js";
+import { ask, holdingStill, show } from "./server.js";
 
 const dialog = one("#preview");
 const applyButton = one("#preview-apply");
@@ -43,7 +43,7 @@ applyButton.addEventListener("click", () => dialog.close("apply"));
 
 export async function commit(change, seen = Number(one("#screen").dataset.seen)) {
   try {
-    const entry = await ask("/api/changes", { change, seen });
+    const entry = await holdingStill(ask("/api/changes", { change, seen }));
     if (entry.number) one("#screen").dataset.seen = entry.number;
     return entry;
   } catch (error) {

@@ -19,13 +19,14 @@ export async function ask(path, body) {
   throw Object.assign(new Error(answer.error?.message ?? response.statusText), { status: response.status });
 }
 
+const WHOLE = "#screen, #nav";
 let newest = 0;
 
 // Fetch a screen, and put its parts that match `selector` in the place of those shown.
-async function swap(url, selector, turn) {
+async function swap(url, selector, isStillWanted) {
   const response = await reach(url);
   const fetched = new DOMParser().parseFromString(await response.text(), "text/html");
-  if (turn !== newest) return false;
+  if (!isStillWanted()) return false;
   if (!one("#screen", fetched)) return location.assign(url);
   const focused = document.activeElement;
   for (const old of all(selector)) {
@@ -36,7 +37,8 @@ async function swap(url, selector, turn) {
     fresh.scrollTo(scrollLeft, scrollTop);
   }
   if (!focused.isConnected) twinOf(focused)?.focus({ preventScroll: true });
-  return fetched;
+  document.title = fetched.title;
+  return true;
 }
 
 function twinOf(element) {
@@ -45,15 +47,19 @@ function twinOf(element) {
   return mark && all(`main [${mark}]`).find((other) => other.getAttribute(mark) === element.getAttribute(mark));
 }
 
-let showing = 0;
+let holds = 0;
+
+// No live part is refreshed until `work` has ended.
+export function holdingStill(work) {
+  holds++;
+  return work.finally(() => holds--);
+}
 
 // Show a screen afresh, or only its part with the id `part`.
 export async function show(url = location.href, part = null) {
   const isElsewhere = new URL(url, location).href !== location.href;
-  showing++;
-  const fetched = await swap(url, part ? `#${part}` : "#screen, #nav", ++newest).finally(() => showing--);
-  if (!fetched) return;
-  document.title = fetched.title;
+  const turn = ++newest;
+  if (!(await holdingStill(swap(url, part ? `#${part}` : WHOLE, () => turn === newest)))) return;
   if (isElsewhere) history[part ? "replaceState" : "pushState"](null, "", url);
   if (part) return;
   if (isElsewhere) scrollTo(0, 0);
@@ -75,8 +81,11 @@ on("click", "a[href^='/']:not([target], [href^='/api/'])", (link, event) => {
 });
 
 // Bring up to date the parts that hold nothing typed. Tells whether it did.
+// One marked "screen" stands in for a whole screen, dialogs included, as the empty inbox does.
 export async function refreshLive() {
-  return !showing && Boolean(await swap(location.href, "[data-live]", newest));
+  const turn = newest;
+  const isWanted = () => !holds && turn === newest;
+  return isWanted() && swap(location.href, one("[data-live=screen]") ? WHOLE : "[data-live]", isWanted);
 }
 
 addEventListener("popstate", () => show().catch(complain));

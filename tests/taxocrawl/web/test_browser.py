@@ -182,6 +182,19 @@ def test_a_key_that_comes_before_the_next_frame_is_not_lost(curator, app):
     curator.accept("Reject proposal")
 
 
+def test_a_proposal_that_fills_the_empty_inbox_keeps_what_is_typed(curator, app):
+    rejection = app.change("Reject", proposal="bake")
+    curator.open(app, "/proposals")
+    curator.page.wait_for_load_state("networkidle")
+    curator.page.evaluate("""() => new MutationObserver((_, observer) => {
+        const name = document.querySelector("#name");
+        if (name) observer.disconnect(), (name.value = "Bread");
+    }).observe(document.body, { childList: true, subtree: true })""")
+    app.change("Undo", number=rejection["number"])
+    curator.page.wait_for_selector("#fold", state="attached")
+    assert curator.find("#name").input_value() == "Bread"
+
+
 def test_a_template_is_corrected(curator, app, workspace):
     curator.open(app, "/category?id=golf")
     first = curator.find("[data-term]").first.get_attribute("data-term")
