@@ -74,7 +74,7 @@ def launch(
     return crawl
 
 
-def launch_recrawl(catalog: Catalog, changes: dict[str, object], due_only: bool) -> Crawl:
+def launch_recrawl(catalog: Catalog, changes: dict[str, object], due_only: bool, may_restart: bool = True) -> Crawl:
     """Revisit fetched pages with the last crawl's settings and `changes`. An unfinished recrawl is resumed."""
     crawls = Crawls(catalog.store)
     last = crawls.current()
@@ -104,7 +104,9 @@ def launch_recrawl(catalog: Catalog, changes: dict[str, object], due_only: bool)
                         Flag.HOME * visit.home + Flag.TRUSTED * visit.trusted,
                     )
 
-    _begin(catalog, crawl, offers(), restart=crawls.state(crawl) in (State.FINISHED, State.PARKED))
+    # One that stopped while seeding may still hold the marks of the one before.
+    is_over = crawls.state(crawl) in (State.FINISHED, State.PARKED, State.SEEDING)
+    _begin(catalog, crawl, offers(), restart=may_restart and is_over)
     return crawl
 
 

@@ -14,6 +14,7 @@ from crawler.crawl import Crawl, Crawls, Heartbeat, State
 from crawler.frontier.claims import Claim
 from crawler.frontier.frontier import Frontier
 from crawler.frontier.inspection import progress
+from crawler.relaunch import Launch
 from crawler.scope import Scope
 
 logger = logging.getLogger(__name__)
@@ -30,7 +31,9 @@ def worker_name(pid: int | None = None) -> str:
 
 
 class Membership:
-    def __init__(self, catalog: Catalog, crawl: Crawl) -> None:
+    def __init__(self, catalog: Catalog, crawl: Crawl, launch: Launch | None = None) -> None:
+        """`launch` is for a worker that has itself begun the crawl."""
+        self._launch = launch
         self.name = worker_name()
         self.catalog, self.crawl, self.crawls = catalog, crawl, Crawls(catalog.store)
         self.frontier = Frontier(catalog.store, crawl, self.name)
@@ -39,6 +42,7 @@ class Membership:
         self.pressure = Pressure.NONE
         self.pages = 0  # stored by this worker
         self._beat_at, self._pages_then, self._rate = -math.inf, 0, 0.0
+        self._heard_at = time.monotonic()
         self._about = catalog.store.meta(Key.ABOUT)
         self._servers = (catalog.store.call("HGET", self._about, "crawl-servers") or b"").decode()
         self._settle_after = time.monotonic() + _QUIET_SECONDS
@@ -46,14 +50,17 @@ class Membership:
     def beat(self, claims: Collection[Claim] = (), at_once: bool = False) -> None:
         """Every second: say that we live, renew our claims, and hear what has changed."""
         elapsed = time.monotonic() - self._beat_at
-        if elapsed < BEAT_SECONDS and not at_once:
+        if elapsed < BEAT_SECONDS and not at_once and not self._is_behind():
             return
+        self._heard_at = time.monotonic()
         if elapsed >= BEAT_SECONDS:
             rate = (self.pages - self._pages_then) / elapsed
             self._rate += (rate - self._rate) * (0.3 if self._rate else 1)
             self._beat_at, self._pages_then = time.monotonic(), self.pages
         self.frontier.renew(claims)
         self.frontier.workers = max(1, len(self.crawls.beat(Heartbeat(self.name, round(self._rate, 1)))))
+        if self.state == State.SEEDING:  # whoever seeds may have emptied the frontier
+            self.scope.forget_offers()
         self.state = self.crawls.state(self.crawl)
         self.scope.blocked = self.crawls.blocked()
         self._check_servers()
@@ -75,10 +82,15 @@ class Membership:
             return []
         return claims
 
+    def _is_behind(self) -> bool:
+        """Redis has come back since the last beat, perhaps without the seeds that say which sites are home."""
+        return self.catalog.store.recovered_at > self._heard_at
+
     def _after_outage(self) -> bool:
         """Redis may have forgotten another worker's latest requests, so the delay starts again."""
         delay = self.crawl.settings.delay
-        return bool(delay) and time.monotonic() < self.catalog.store.recovered_at + delay + _OUTAGE_MARGIN
+        is_early = bool(delay) and time.monotonic() < self.catalog.store.recovered_at + delay + _OUTAGE_MARGIN
+        return is_early or self._is_behind()
 
     def _claim_within_budget(self, wanted: int) -> list[Claim]:
         workers = self.frontier.workers
@@ -138,6 +150,10 @@ class Membership:
         servers = self.catalog.health().servers
         self.catalog.settler.recover(servers)
         if servers != self._servers:
+            if self._launch and self._launch.is_in_doubt():
+                self.crawls.leave(self.name)  # or we would be taken for a worker of another crawl
+                self._launch.repeat()
+                self.state = self.crawls.state(self.crawl)
             self.scope.forget_offers()
             self.frontier.redo_recent()
             self.catalog.store.call("HSET", self._about, "crawl-servers", servers)

@@ -14,12 +14,13 @@ from scrapy.exceptions import CloseSpider
 from catalog.catalog import Catalog, Location
 from catalog.store import StoreError
 from catalog.urls import site_of
-from crawler.crawl import Crawl, Crawls, CrawlSettings, State
+from crawler.crawl import Crawls, CrawlSettings, State
 from crawler.download.fetcher import Fetcher
 from crawler.download.pool import allow_connections
 from crawler.download.warc import WarcArchive
 from crawler.launch import fetch_rules, launch
 from crawler.membership import Membership
+from crawler.relaunch import Launch
 from crawler.seeds import read_seeds
 from crawler.visiting import Visitor
 from crawler.working import Work
@@ -58,11 +59,18 @@ class PagesSpider(scrapy.Spider):
             given = {name: self.settings[name] for name in names if self.settings.get(name)}
             # A worker that replaces a dead one may start in the middle of an outage.
             catalog = Catalog(Location.from_environment({**os.environ, **given}), patient=not self._seeds)
-            membership = self._join(catalog, self._crawl(catalog))
-            assert self._work
-            async with aclosing(self._work.batches()) as batches:  # type: ignore[type-var]
-                async for batch in batches:
-                    yield batch
+            own = self._launch(catalog) if self._seeds else None
+            membership, visitor = self._join(catalog, own)
+            while not self._stop_asked:
+                self._work = Work(membership, visitor)
+                try:
+                    async with aclosing(self._work.batches()) as batches:  # type: ignore[type-var]
+                        async for batch in batches:
+                            yield batch
+                    break
+                except UserError:
+                    if not (own and own.is_lost()):  # with its taxonomy, say. The next beat launches it again.
+                        raise
             if membership.state == State.FULL:
                 raise UserError(f"{catalog.health().cause or 'Redis was full'}, then run the same command again")
             if not self._stop_asked and (self.settings.getdict("FEEDS") or len(self.settings["ITEM_PIPELINES"]) > 1):
@@ -80,22 +88,21 @@ class PagesSpider(scrapy.Spider):
         if self._membership and not isinstance(self.error, StoreError):
             self._membership.leave()
 
-    def _crawl(self, catalog: Catalog) -> Crawl:
-        if self._seeds:
-            values = {k: (v,) if k in _LISTS else v for k, v in self._options.items()}
-            seeds = read_seeds([self._seeds] if Path(self._seeds[:255]).exists() else self._seeds.split(","))
-            for reject in seeds.rejects:
-                self.logger.warning("%s", reject)
-            return launch(catalog, seeds, CrawlSettings.parse({**self.preset, **values, "proxy": self._proxy()}))
-        crawl = Crawls(catalog.store).current()
-        if crawl is None:
-            raise UserError("there is no crawl to join; name its seeds with -a seeds=...")
-        return crawl
+    def _launch(self, catalog: Catalog) -> Launch:
+        values = {k: (v,) if k in _LISTS else v for k, v in self._options.items()}
+        seeds = read_seeds([self._seeds] if Path(self._seeds[:255]).exists() else self._seeds.split(","))
+        for reject in seeds.rejects:
+            self.logger.warning("%s", reject)
+        settings = CrawlSettings.parse({**self.preset, **values, "proxy": self._proxy()})
+        return Launch(catalog, lambda _: launch(catalog, seeds, settings))
 
     def _proxy(self) -> str:
         return self._options.get("proxy") or os.environ.get("TAXOCRAWL_PROXY", "")
 
-    def _join(self, catalog: Catalog, crawl: Crawl) -> Membership:
+    def _join(self, catalog: Catalog, own: Launch | None) -> tuple[Membership, Visitor]:
+        crawl = own.crawl if own else Crawls(catalog.store).current()
+        if crawl is None:
+            raise UserError("there is no crawl to join; name its seeds with -a seeds=...")
         catalog.store.patience = math.inf
         allow_connections(crawl.settings.concurrency)
         # These take a moment to load, which would otherwise count against the first downloads' time limit.
@@ -104,8 +111,5 @@ class PagesSpider(scrapy.Spider):
         site_of("http://example.org/")
         fetcher = Fetcher(self.crawler, fetch_rules(crawl.settings, self._proxy()))
         self._archive = WarcArchive(Path(crawl.settings.warc)) if crawl.settings.warc else None
-        self._membership = membership = Membership(catalog, crawl)
-        self._work = Work(membership, Visitor(membership.frontier, fetcher, membership.scope, self._archive))
-        if self._stop_asked:
-            self._work.stop()
-        return membership
+        self._membership = membership = Membership(catalog, crawl, own)
+        return membership, Visitor(membership.frontier, fetcher, membership.scope, self._archive)

@@ -13,6 +13,7 @@ from taxocrawl.cli.terminal import by_reason, counted, say, show, show_json
 
 if TYPE_CHECKING:
     from crawler.crawl import Crawl
+    from crawler.relaunch import Launch
     from crawler.seeds import Seeds
     from taxocrawl.workspace import Workspace
 
@@ -87,16 +88,15 @@ def crawl(
     """
     from crawler.crawl import CrawlSettings
     from crawler.launch import launch
+    from crawler.relaunch import Launch
 
     _check_output(output)
     seeds = _read_seeds(sources, _REJECTS_SHOWN)
     given["directory"] |= given["learn_sections"] and not any(seed.sections for seed in seeds.seeds)
     settings = CrawlSettings.parse(given)
     workspace = open_workspace()
-    begun = launch(workspace.catalog, seeds, settings, restart)
-    _run(
-        workspace, begun, workers, settings.proxy, output, discover, lambda: launch(workspace.catalog, seeds, settings)
-    )
+    begun = Launch(workspace.catalog, lambda afresh: launch(workspace.catalog, seeds, settings, restart and afresh))
+    _run(workspace, begun.crawl, workers, settings.proxy, output, discover, begun)
 
 
 @click.command()
@@ -107,11 +107,12 @@ def crawl(
 def recrawl(due: bool, workers: int, output: Path | None, **given: Any) -> None:
     """Fetch the crawled pages again, if they have changed, with the last crawl's settings."""
     from crawler.launch import launch_recrawl
+    from crawler.relaunch import Launch
 
     _check_output(output)
-    workspace = open_workspace()
-    begun = launch_recrawl(workspace.catalog, {k: v for k, v in given.items() if v not in (None, ())}, due)
-    _run(workspace, begun, workers, given["proxy"] or "", output)
+    workspace, changes = open_workspace(), {k: v for k, v in given.items() if v not in (None, ())}
+    begun = Launch(workspace.catalog, lambda afresh: launch_recrawl(workspace.catalog, changes, due, afresh))
+    _run(workspace, begun.crawl, workers, given["proxy"] or "", output, launch=begun)
 
 
 @click.command()
@@ -211,22 +212,22 @@ def _run(
     proxy: str,
     output: Path | None = None,
     discover: bool = True,
-    launch_again: "Callable[[], Crawl] | None" = None,
+    launch: "Launch | None" = None,
 ) -> None:
     from taxocrawl.operations.crawling import run_launched, run_workers
     from taxocrawl.operations.status import crawl_status, status
 
     before, started = crawl_status(workspace, crawl).fetched, time.monotonic()
     try:
-        if launch_again:
-            ending = run_launched(workspace, crawl, launch_again, workers, proxy, discover)
+        if launch:
+            ending = run_launched(workspace, launch, workers, proxy, discover)
         else:
             ending = run_workers(workspace, crawl, workers, proxy, discover)
     except KeyboardInterrupt:
         say("Stopped, with nothing lost. The same command resumes.")
         raise click.exceptions.Exit(130) from None
     seconds = time.monotonic() - started
-    if crawl.settings.learn_sections and launch_again and ending != "paused":
+    if crawl.settings.learn_sections and launch and ending != "paused":
         from taxocrawl.operations.sections import learn_sections
 
         learned = learn_sections(workspace)

@@ -10,6 +10,7 @@ from collections.abc import Callable
 from crawler.crawl import Crawl, Crawls, State
 from crawler.frontier.frontier import Frontier
 from crawler.frontier.inspection import progress
+from crawler.relaunch import Launch
 from crawler.supervisor import Supervisor
 from taxocrawl.operations.discovering import group_sizes, last_discovery
 from taxocrawl.workspace import Workspace
@@ -21,13 +22,21 @@ DISCOVERY_SECONDS = 60  # between looks at whether it is worth running
 _LEAST_GAIN = 200  # pages; a group must also have grown by a quarter, so that runs grow rarer as it does
 
 
-def run_workers(workspace: Workspace, crawl: Crawl, workers: int = 1, proxy: str = "", discover: bool = True) -> State:
+def run_workers(
+    workspace: Workspace,
+    crawl: Crawl,
+    workers: int = 1,
+    proxy: str = "",
+    discover: bool = True,
+    each_second: Callable[[], None] = lambda: None,
+) -> State:
     """Until the crawl ends or is paused. Interrupting this stops only the workers that it started."""
     catalog, crawls = workspace.catalog, Crawls(workspace.catalog.store)
     frontier, discovery = Frontier(catalog.store, crawl), BackgroundDiscovery(workspace, DISCOVERY_SECONDS)
     patience, catalog.store.patience = catalog.store.patience, float("inf")
 
     def tick() -> None:
+        each_second()
         now, rate = progress(frontier), sum(worker.rate for worker in crawls.beat())
         if now.queued or now.claimed:
             workspace.progress(
@@ -49,21 +58,22 @@ def run_workers(workspace: Workspace, crawl: Crawl, workers: int = 1, proxy: str
     return crawls.state(crawl)
 
 
-def run_launched(
-    workspace: Workspace, crawl: Crawl, launch_again: Callable[[], Crawl], workers: int, proxy: str, discover: bool
-) -> State:
-    """`run_workers` for whoever has the seeds. A Redis that restarted may have lost them, or the crawl itself."""
-    catalog = workspace.catalog
+def run_launched(workspace: Workspace, launch: Launch, workers: int, proxy: str, discover: bool) -> State:
+    """`run_workers` for whoever has the seeds, and so can give them again to a Redis that has lost them."""
+
+    def mend() -> None:
+        if launch.is_cut_short():
+            launch.repeat()
+
     while True:
-        servers = catalog.health().servers
         try:
-            ending = run_workers(workspace, crawl, workers, proxy, discover)
-            if ending == State.PAUSED or catalog.health().servers == servers:
+            ending = run_workers(workspace, launch.crawl, workers, proxy, discover, mend)
+            if not launch.is_in_doubt():
                 return ending
         except UserError:
-            if Crawls(catalog.store).get(crawl.id):
+            if not launch.is_lost():
                 raise
-        crawl = launch_again()
+        launch.repeat()
 
 
 def pause(workspace: Workspace) -> bool:

@@ -89,6 +89,7 @@ def perform(workspace: Workspace, task: Task) -> str:
 
 def _crawl(workspace: Workspace, task: Crawl | Resume) -> str:
     from crawler.launch import fetch_rules, launch, resume
+    from crawler.relaunch import Launch
     from crawler.seeds import read_seeds
     from taxocrawl.operations.crawling import run_launched, run_workers
     from taxocrawl.operations.status import crawl_status
@@ -97,7 +98,8 @@ def _crawl(workspace: Workspace, task: Crawl | Resume) -> str:
         # As the lines of a list, seeds are never taken for the names of files.
         seeds, workers, proxy = read_seeds(["-"], io.StringIO("\n".join(task.seeds))), task.workers, task.settings.proxy
         begin = partial(launch, workspace.catalog, seeds, task.settings, trusted=False)
-        ending = run_launched(workspace, crawl := begin(task.restart), begin, workers, proxy, discover=True)
+        begun = Launch(workspace.catalog, lambda afresh: begin(task.restart and afresh))
+        crawl, ending = begun.crawl, run_launched(workspace, begun, workers, proxy, discover=True)
     elif last := Crawls(workspace.catalog.store).current():
         fetch_rules(last.settings, task.proxy)
         resume(workspace.catalog, crawl := last)

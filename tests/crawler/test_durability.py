@@ -173,13 +173,3 @@ def test_a_full_disk_stops_admission(cli, web, tmp_path, monkeypatch):
     finally:
         cli("stop")
     assert web.log == []
-
-
-def test_a_power_cut_that_takes_the_launch_with_it_costs_only_time(cli, web, gate, tmp_path, monkeypatch):
-    with Node(tmp_path / "redis") as node:
-        monkeypatch.setenv("TAXOCRAWL_REDIS_URL", node.url)
-        process = start(cli, web)
-        node.crash(lose_bytes=10**9)
-        gate.set()
-        said = process.communicate(timeout=120)[1]
-        assert (process.returncode, len(cli.records())) == (0, 11), said

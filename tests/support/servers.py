@@ -66,11 +66,14 @@ class Node:
         with redis.Redis.from_url(self.url) as client:
             return client.execute_command(*command)
 
+    @property
+    def journal(self):
+        return max(self.folder.glob("appendonlydir/*.incr.aof"), key=os.path.getmtime)
+
     def crash(self, lose_bytes=0):
         """SIGKILL and start again. `lose_bytes` cuts the end off the append-only file, as a power cut may."""
         self.__exit__()
-        newest = max(self.folder.glob("appendonlydir/*.incr.aof"), key=os.path.getmtime)
-        os.truncate(newest, max(0, newest.stat().st_size - lose_bytes))
+        os.truncate(self.journal, max(0, self.journal.stat().st_size - lose_bytes))
         self.__enter__()
 
     def _answers(self):

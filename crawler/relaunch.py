@@ -1,0 +1,32 @@
+"""Keeping a launch in force. A Redis that restarts may have lost its last writes: the seeds, or the crawl itself."""
+
+from collections.abc import Callable
+
+from catalog.catalog import Catalog
+from crawler.crawl import Crawl, Crawls, State
+
+
+class Launch:
+    """`begin` stores the crawl and its seeds. It is told whether it may forget what an earlier run has fetched."""
+
+    def __init__(self, catalog: Catalog, begin: Callable[[bool], Crawl]) -> None:
+        self._catalog, self._begin, self._crawls = catalog, begin, Crawls(catalog.store)
+        self._servers = catalog.health().servers
+        self.crawl = begin(True)
+
+    def is_in_doubt(self) -> bool:
+        has_restarted = self._catalog.health().servers != self._servers
+        return has_restarted and self._crawls.state(self.crawl) != State.PAUSED
+
+    def is_cut_short(self) -> bool:
+        """Workers would wait for ever for the rest of its seeds."""
+        return self._crawls.state(self.crawl) == State.SEEDING and self.is_in_doubt()
+
+    def is_lost(self) -> bool:
+        stored = self._crawls.get(self.crawl.id)
+        return (stored is None or stored.started_at != self.crawl.started_at) and self.is_in_doubt()
+
+    def repeat(self) -> None:
+        afresh = self.is_lost() or self.is_cut_short()
+        self._servers = self._catalog.health().servers
+        self.crawl = self._begin(afresh)
