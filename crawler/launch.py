@@ -74,7 +74,7 @@ def launch(
     return crawl
 
 
-def launch_recrawl(catalog: Catalog, changes: dict[str, object], due_only: bool, may_restart: bool = True) -> Crawl:
+def launch_recrawl(catalog: Catalog, changes: dict[str, object], due_only: bool, may_restart: bool) -> Crawl:
     """Revisit fetched pages with the last crawl's settings and `changes`. An unfinished recrawl is resumed."""
     crawls = Crawls(catalog.store)
     last = crawls.current()

@@ -7,12 +7,12 @@ from crawler.crawl import Crawl, Crawls, State
 
 
 class Launch:
-    """`begin` stores the crawl and its seeds. It is told whether it may forget what an earlier run has fetched."""
+    """`begin` stores the crawl and its seeds. It is told to `restart` only until a launch has been kept whole."""
 
-    def __init__(self, catalog: Catalog, begin: Callable[[bool], Crawl]) -> None:
+    def __init__(self, catalog: Catalog, begin: Callable[[bool], Crawl], restart: bool = False) -> None:
         self._catalog, self._begin, self._crawls = catalog, begin, Crawls(catalog.store)
-        self._servers = catalog.health().servers
-        self.crawl = begin(True)
+        self._restart, self._servers = restart, catalog.health().servers
+        self.crawl = begin(restart)
 
     def is_in_doubt(self) -> bool:
         has_restarted = self._catalog.health().servers != self._servers
@@ -27,6 +27,6 @@ class Launch:
         return (stored is None or stored.started_at != self.crawl.started_at) and self.is_in_doubt()
 
     def repeat(self) -> None:
-        afresh = self.is_lost() or self.is_cut_short()
+        restart = self._restart and (self.is_lost() or self.is_cut_short())
         self._servers = self._catalog.health().servers
-        self.crawl = self._begin(afresh)
+        self.crawl = self._begin(restart)

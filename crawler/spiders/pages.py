@@ -4,6 +4,7 @@ import math
 import os
 from collections.abc import AsyncIterator
 from contextlib import aclosing
+from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -94,7 +95,7 @@ class PagesSpider(scrapy.Spider):
         for reject in seeds.rejects:
             self.logger.warning("%s", reject)
         settings = CrawlSettings.parse({**self.preset, **values, "proxy": self._proxy()})
-        return Launch(catalog, lambda _: launch(catalog, seeds, settings))
+        return Launch(catalog, partial(launch, catalog, seeds, settings))
 
     def _proxy(self) -> str:
         return self._options.get("proxy") or os.environ.get("TAXOCRAWL_PROXY", "")

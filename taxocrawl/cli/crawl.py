@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -95,7 +96,7 @@ def crawl(
     given["directory"] |= given["learn_sections"] and not any(seed.sections for seed in seeds.seeds)
     settings = CrawlSettings.parse(given)
     workspace = open_workspace()
-    begun = Launch(workspace.catalog, lambda afresh: launch(workspace.catalog, seeds, settings, restart and afresh))
+    begun = Launch(workspace.catalog, partial(launch, workspace.catalog, seeds, settings), restart)
     _run(workspace, begun.crawl, workers, settings.proxy, output, discover, begun)
 
 
@@ -111,7 +112,7 @@ def recrawl(due: bool, workers: int, output: Path | None, **given: Any) -> None:
 
     _check_output(output)
     workspace, changes = open_workspace(), {k: v for k, v in given.items() if v not in (None, ())}
-    begun = Launch(workspace.catalog, lambda afresh: launch_recrawl(workspace.catalog, changes, due, afresh))
+    begun = Launch(workspace.catalog, partial(launch_recrawl, workspace.catalog, changes, due), restart=True)
     _run(workspace, begun.crawl, workers, given["proxy"] or "", output, launch=begun)
 
 

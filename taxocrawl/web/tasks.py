@@ -98,7 +98,7 @@ def _crawl(workspace: Workspace, task: Crawl | Resume) -> str:
         # As the lines of a list, seeds are never taken for the names of files.
         seeds, workers, proxy = read_seeds(["-"], io.StringIO("\n".join(task.seeds))), task.workers, task.settings.proxy
         begin = partial(launch, workspace.catalog, seeds, task.settings, trusted=False)
-        begun = Launch(workspace.catalog, lambda afresh: begin(task.restart and afresh))
+        begun = Launch(workspace.catalog, begin, task.restart)
         crawl, ending = begun.crawl, run_launched(workspace, begun, workers, proxy, discover=True)
     elif last := Crawls(workspace.catalog.store).current():
         fetch_rules(last.settings, task.proxy)

@@ -2,14 +2,12 @@ import json
 import os
 import subprocess
 import sys
-from pathlib import Path
 
 from catalog.keys import Key, page_id, partition_of
+from tests.support.command_line import CHECKOUT
 from tests.support.prose import article, taxonomy_yaml
 from tests.support.servers import eventually
 from tests.support.web import Answer, redirect
-
-CHECKOUT = Path(__file__).resolve().parents[2]
 
 
 def test_block_and_forget_reach_running_workers(cli, web, fate):

@@ -3,14 +3,12 @@
 import subprocess
 import sys
 import threading
-from pathlib import Path
 
 import pytest
 
+from tests.support.command_line import CHECKOUT
 from tests.support.prose import article
 from tests.support.servers import Node, eventually
-
-CHECKOUT = Path(__file__).parents[2]
 
 
 @pytest.mark.parametrize("lost", ["all of it", "its seeds"])

@@ -3,9 +3,12 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 from typing import NamedTuple
 
 from taxocrawl.cli import run
+
+CHECKOUT = Path(__file__).resolve().parents[2]
 
 
 class Result(NamedTuple):
